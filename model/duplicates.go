@@ -1,0 +1,64 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Duplicates returns those of tabs that can be closed with no page lost, each
+// with the copy that stays. Pinned, active, playing and owned copies always
+// stay, and so does one copy in each group; failing those, the one used last.
+func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
+	type page struct {
+		url       string
+		incognito bool
+	}
+	copies := make(map[page][]*Tab, len(tabs))
+	for _, t := range tabs {
+		// A tab on its way to another page is no copy of the one it is leaving.
+		if t.URL != "" && t.PendingURL == "" {
+			p := page{Canonical(t.URL), t.Incognito}
+			copies[p] = append(copies[p], t)
+		}
+	}
+	const loose, grouped, protected = 0, 1, 2
+	standing := func(t *Tab) int {
+		if _, owned := b.Notes.Claims[t.ID]; owned || t.Pinned || t.Active || t.Audible {
+			return protected
+		}
+		if t.GroupID != NoGroup {
+			return grouped
+		}
+		return loose
+	}
+	surplus := map[TabID]*Tab{}
+	for _, same := range copies {
+		if len(same) == 1 {
+			continue
+		}
+		slices.SortStableFunc(same, func(x, y *Tab) int {
+			return cmp.Or(standing(y)-standing(x), cmp.Compare(y.LastAccessed, x.LastAccessed))
+		})
+		kept := map[GroupID]*Tab{NoGroup: same[0], same[0].GroupID: same[0]}
+		for _, t := range same[1:] {
+			if twin := kept[t.GroupID]; twin == nil {
+				kept[t.GroupID] = t
+			} else if standing(t) != protected {
+				surplus[t.ID] = twin
+			}
+		}
+	}
+	return surplus
+}
+
+// ByRecency orders tabs with the most recently used first. The tab in front
+// of the person is in use now, whenever it was brought there.
+func (b *Browser) ByRecency(x, y *Tab) int {
+	used := func(t *Tab) float64 {
+		if t.Active && t.WindowID == b.LastFocused {
+			return 1 << 62
+		}
+		return t.LastAccessed
+	}
+	return cmp.Compare(used(y), used(x))
+}

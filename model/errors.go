@@ -1,0 +1,64 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Code classifies a failure. Codes are public: scripts and agents match on them.
+type Code string
+
+// The failure codes.
+const (
+	SiteNotAllowed   Code = "SITE_NOT_ALLOWED"
+	TabNotFound      Code = "TAB_NOT_FOUND"
+	TabClosed        Code = "TAB_CLOSED"
+	TabLimitExceeded Code = "TAB_LIMIT_EXCEEDED"
+	GroupNotFound    Code = "GROUP_NOT_FOUND"
+	WindowNotFound   Code = "WINDOW_NOT_FOUND"
+	NotOwned         Code = "NOT_OWNED"
+	NotReadable      Code = "NOT_READABLE"
+	BrowserError     Code = "BROWSER_ERROR"
+	LimitExceeded    Code = "LIMIT_EXCEEDED"
+	Failed           Code = "FAILED"
+	Usage            Code = "USAGE"
+	NoBrowser        Code = "NO_BROWSER"
+	OutcomeUnknown   Code = "OUTCOME_UNKNOWN"
+	Cancelled        Code = "CANCELLED"
+)
+
+// Error is a failure with its code. It crosses the wire unchanged.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf makes an Error.
+func Errorf(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// CodeOf returns the code that err carries: Failed if it has none, and "" for nil.
+func CodeOf(err error) Code {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	switch {
+	case err == nil:
+		return ""
+	case errors.Is(err, context.Canceled):
+		return Cancelled
+	}
+	return Failed
+}
+
+// AsError gives any error the shape of an Error, keeping its whole message.
+func AsError(err error) *Error {
+	if err == nil {
+		return nil
+	}
+	return &Error{Code: CodeOf(err), Message: err.Error()}
+}

@@ -1,0 +1,97 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// State is every connected browser, ordered by name.
+type State struct {
+	Browsers []*Browser `json:"browsers"`
+}
+
+// Browser returns the browser with this id, or nil.
+func (s *State) Browser(id string) *Browser {
+	for _, b := range s.Browsers {
+		if b.ID == id {
+			return b
+		}
+	}
+	return nil
+}
+
+// Apply hands an event to the browser that it came from.
+func (s *State) Apply(e Event) error {
+	if b := s.Browser(e.Browser); b != nil {
+		return b.Apply(e)
+	}
+	return nil
+}
+
+// FindGroup returns the one group with this id or title. An exact title wins
+// over one that differs in case or accents.
+func (b *Browser) FindGroup(ref string) (*Group, error) {
+	if id, err := strconv.Atoi(ref); err == nil && b.Groups[GroupID(id)] != nil {
+		return b.Groups[GroupID(id)], nil
+	}
+	found := named(b.OrderedGroups(), ref, func(g *Group) string { return g.Title })
+	switch len(found) {
+	case 0:
+		return nil, Errorf(GroupNotFound, "there is no group %q: `tabtiller groups` lists them", ref)
+	case 1:
+		return found[0], nil
+	}
+	candidates := make([]string, len(found))
+	for i, g := range found {
+		candidates[i] = fmt.Sprintf("%d (%s, %s)", g.ID, b.WindowLabel(g.WindowID), Count(len(b.Members(g)), "tab"))
+	}
+	return nil, Errorf(Usage, "%d groups are titled %q; give one's id: %s", len(found), ref, strings.Join(candidates, ", "))
+}
+
+// FindWindow returns the one window with this id, name or number.
+func (b *Browser) FindWindow(ref string) (*Window, error) {
+	found := b.WindowsCalled(ref)
+	switch len(found) {
+	case 0:
+		return nil, Errorf(WindowNotFound, "there is no window %q: `tabtiller windows` lists them", ref)
+	case 1:
+		return found[0], nil
+	}
+	candidates := make([]string, len(found))
+	for i, w := range found {
+		candidates[i] = fmt.Sprintf("%d (%s)", w.ID, Count(len(w.Tabs), "tab"))
+	}
+	return nil, Errorf(Usage, "%d windows are named %q; give one's id: %s", len(found), ref, strings.Join(candidates, ", "))
+}
+
+// lowestRealID separates window numbers from ids, so that the id of a closed
+// window is never taken for the number of another.
+const lowestRealID = 1000
+
+// WindowsCalled returns the windows with this id, name or number.
+func (b *Browser) WindowsCalled(ref string) []*Window {
+	n, err := strconv.Atoi(ref)
+	if w := b.Window(WindowID(n)); err == nil && w != nil {
+		return []*Window{w}
+	}
+	found := named(b.Windows, ref, func(w *Window) string { return b.WindowLabel(w.ID) })
+	if found == nil && n >= 1 && n <= len(b.Windows) && b.Windows[0].ID > lowestRealID {
+		return []*Window{b.Windows[n-1]}
+	}
+	return found
+}
+
+func named[T any](all []T, ref string, name func(T) string) (found []T) {
+	folded := Fold(ref)
+	for _, item := range all {
+		if ref != "" && Fold(name(item)) == folded {
+			found = append(found, item)
+		}
+	}
+	if exact := slices.DeleteFunc(slices.Clone(found), func(item T) bool { return name(item) != ref }); len(exact) > 0 {
+		return exact
+	}
+	return found
+}

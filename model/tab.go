@@ -1,0 +1,146 @@
+// Package model is the state of the connected browsers and the one function,
+// Apply, that keeps it true from Chrome's events. It does no I/O, and its types
+// are not safe for concurrent use.
+package model
+
+import "time"
+
+// TabID is Chrome's id of a tab. It dies with the browser's run, and changes
+// when the tab is put to sleep.
+type TabID int
+
+// GroupID is Chrome's id of a tab group.
+type GroupID int
+
+// WindowID is Chrome's id of a window.
+type WindowID int
+
+// Chrome's values for "none".
+const (
+	NoGroup  GroupID  = -1
+	NoWindow WindowID = -1
+)
+
+// Tab holds Chrome's own tab fields. It has no index, because neighbours get
+// no event when theirs shifts: order is the position in Window.Tabs.
+type Tab struct {
+	ID              TabID     `json:"id"`
+	WindowID        WindowID  `json:"windowId"`
+	GroupID         GroupID   `json:"groupId"`
+	OpenerTabID     TabID     `json:"openerTabId,omitempty"`
+	Title           string    `json:"title"`
+	URL             string    `json:"url"`
+	PendingURL      string    `json:"pendingUrl,omitempty"`
+	FavIconURL      string    `json:"favIconUrl,omitempty"`
+	Status          string    `json:"status"`
+	Active          bool      `json:"active"`
+	Highlighted     bool      `json:"highlighted"`
+	Pinned          bool      `json:"pinned"`
+	Audible         bool      `json:"audible"`
+	MutedInfo       MutedInfo `json:"mutedInfo"`
+	Discarded       bool      `json:"discarded"`
+	AutoDiscardable bool      `json:"autoDiscardable"`
+	Frozen          bool      `json:"frozen"`
+	Incognito       bool      `json:"incognito"`
+	// LastAccessed is when the tab was last shown or left, in Unix milliseconds.
+	LastAccessed float64 `json:"lastAccessed"`
+
+	left *Departure
+	text *Text
+}
+
+// MutedInfo says whether a tab is muted, and by whom.
+type MutedInfo struct {
+	Muted       bool   `json:"muted"`
+	Reason      string `json:"reason,omitempty"`
+	ExtensionID string `json:"extensionId,omitempty"`
+}
+
+// Departure records a tab leaving a group.
+type Departure struct {
+	Group Group
+	At    time.Time
+	// By is the Event.By of the event that said so.
+	By string
+}
+
+// Left returns the tab's latest departure from a group, or nil.
+func (t *Tab) Left() *Departure { return t.left }
+
+// Address is the tab's URL, or the one it is on its way to if it has none yet.
+func (t *Tab) Address() string {
+	if t.URL == "" {
+		return t.PendingURL
+	}
+	return t.URL
+}
+
+// Loading reports whether the page is still loading.
+func (t *Tab) Loading() bool { return t.Status == "loading" }
+
+// Asleep reports whether the tab has no page in memory: it was discarded, or
+// came back with the browser and has not been shown yet.
+func (t *Tab) Asleep() bool { return t.Discarded || t.Status == "unloaded" }
+
+// Idle is how long the tab has been out of sight: zero for an active tab.
+func (t *Tab) Idle(now time.Time) time.Duration {
+	if t.Active {
+		return 0
+	}
+	return max(0, now.Sub(time.UnixMilli(int64(t.LastAccessed))))
+}
+
+// Look is what a person can change about a group.
+type Look struct {
+	Title     string `json:"title"`
+	Color     Color  `json:"color"`
+	Collapsed bool   `json:"collapsed"`
+}
+
+// Label names a group on a terminal, even one without a title.
+func (l Look) Label() string {
+	if l.Title == "" {
+		return "(" + string(l.Color) + " group)"
+	}
+	return Clean(l.Title)
+}
+
+// Group is a native tab group.
+type Group struct {
+	ID       GroupID  `json:"id"`
+	WindowID WindowID `json:"windowId"`
+	Look
+	Shared bool `json:"shared"`
+}
+
+// Window is a browser window with its tabs in strip order.
+type Window struct {
+	ID        WindowID `json:"id"`
+	Type      string   `json:"type"`
+	Focused   bool     `json:"focused"`
+	Incognito bool     `json:"incognito"`
+	Tabs      []*Tab   `json:"tabs"`
+}
+
+// Normal reports whether the window has a tab strip. Popup and app windows
+// refuse groups and incoming tabs.
+func (w *Window) Normal() bool { return w.Type == "normal" }
+
+// Index returns the tab's position in the window, or -1.
+func (w *Window) Index(id TabID) int {
+	for i, t := range w.Tabs {
+		if t.ID == id {
+			return i
+		}
+	}
+	return -1
+}
+
+// IDs lists the ids of tabs, in order.
+func IDs(tabs []*Tab) []TabID {
+	ids := make([]TabID, len(tabs))
+	for i, t := range tabs {
+		ids[i] = t.ID
+	}
+	return ids
+}
