@@ -35,10 +35,11 @@ type Browser struct {
 	// ExtensionIDs holds the id of each of Options.Extensions, in order.
 	ExtensionIDs []string
 
-	pipe   *pipe
-	kill   func()
-	stderr tail
-	done   chan struct{}
+	profile string
+	pipe    *pipe
+	kill    func()
+	stderr  tail
+	done    chan struct{}
 }
 
 // Start starts a browser with one about:blank window and loads the extensions.
@@ -52,8 +53,10 @@ func Start(ctx context.Context, opts Options) (*Browser, error) {
 		return nil, err
 	}
 	cmd := exec.Command(path, flags(opts)...)
-	cmd.Env = append(os.Environ(), opts.Env...)
-	b := &Browser{done: make(chan struct{})}
+	// Crash reports would otherwise go to the folder of the user's own browser.
+	crashes := "BREAKPAD_DUMP_LOCATION=" + filepath.Join(opts.ProfileDir, "Crash Reports")
+	cmd.Env = append(append(os.Environ(), crashes), opts.Env...)
+	b := &Browser{profile: opts.ProfileDir, done: make(chan struct{})}
 	if err := b.run(cmd); err != nil {
 		return nil, fmt.Errorf("start %s: %w", path, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"time"
 )
@@ -46,6 +47,9 @@ func (b *Browser) run(cmd *exec.Cmd) error {
 		replies.w.Close()
 		stderr.w.Close()
 		b.await(cmd, stderr.r)
+		if !cmd.ProcessState.Exited() {
+			removeSocket(b.profile)
+		}
 	}()
 	if err := <-started; err != nil {
 		return err
@@ -67,6 +71,17 @@ func (b *Browser) await(cmd *exec.Cmd, stderr *os.File) {
 	giveUp := time.AfterFunc(childGrace, func() { stderr.Close() })
 	defer giveUp.Stop()
 	<-drained
+}
+
+// removeSocket removes the temporary folder that a killed browser leaves
+// outside its profile.
+func removeSocket(profile string) {
+	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil {
+		dir := filepath.Dir(socket)
+		for _, path := range []string{socket, filepath.Join(dir, "SingletonCookie"), dir} {
+			_ = os.Remove(path)
+		}
+	}
 }
 
 // tail keeps the end of what is written to it, to explain a failed start.

@@ -35,6 +35,7 @@ func TestPopulateBuildsTheScene(t *testing.T) {
 	defer cancel()
 	browser, err := launch.Start(ctx, launch.Options{
 		ProfileDir: t.TempDir(), Extensions: []string{"../../bridge/launch/testdata/extension"}, Headless: true,
+		Args: BrowserArgs(),
 	})
 	must(t, err)
 	defer browser.Kill()

@@ -23,6 +23,10 @@ type Caller interface {
 	Call(ctx context.Context, method string, args ...any) (json.RawMessage, error)
 }
 
+// BrowserArgs returns flags for the demo's browser. Without a new process for
+// each tab, Populate takes about half as long.
+func BrowserArgs() []string { return []string{"--process-per-site"} }
+
 type object = map[string]any
 
 // chromeTab is what Populate reads of Chrome's tabs.
