@@ -107,12 +107,13 @@ func (p *pipe) call(ctx context.Context, sessionID, method string, params any) (
 	if err != nil {
 		return nil, err
 	}
+	message = append(message, 0)
 	w := waiter{sessionID, make(chan reply, 1)}
 	p.waiting.Store(id, w)
 	defer p.waiting.Delete(id)
 	for out := p.out; ; {
 		select {
-		case out <- append(message, 0):
+		case out <- message:
 			out = nil
 		case r := <-w.reply:
 			return r.result, r.err
