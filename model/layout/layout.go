@@ -1,0 +1,72 @@
+// Package layout is a saved arrangement of windows, groups and tabs, and its
+// versioned JSON. It touches no file and no browser. Package formats converts
+// layouts from and to other tools' files.
+package layout
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Version is the format version that Encode writes and the newest Decode reads.
+const Version = 1
+
+// Layout is an arrangement of tabs that can be restored.
+type Layout struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"`
+	// Saved is zero for an import that does not say when it was made.
+	Saved   time.Time `json:"saved,omitzero"`
+	Windows []Window  `json:"windows"`
+}
+
+// Window holds tabs in strip order, and the groups that they refer to.
+type Window struct {
+	Name   string  `json:"name,omitempty"`
+	Groups []Group `json:"groups"`
+	Tabs   []Tab   `json:"tabs"`
+}
+
+// GroupID names a group within one Window. Titles cannot: they may be empty or
+// the same. It has nothing to do with the id that the browser gave the group.
+type GroupID int
+
+// NoGroup is the group of an ungrouped tab. In JSON it is null.
+const NoGroup GroupID = 0
+
+// MarshalJSON implements json.Marshaler.
+func (id GroupID) MarshalJSON() ([]byte, error) {
+	if id == NoGroup {
+		return []byte("null"), nil
+	}
+	return strconv.AppendInt(nil, int64(id), 10), nil
+}
+
+// Group is a tab group.
+type Group struct {
+	ID        GroupID     `json:"id"`
+	Title     string      `json:"title"`
+	Color     model.Color `json:"color"`
+	Collapsed bool        `json:"collapsed"`
+}
+
+// Tab is a page to open. Its text is as the browser or the file gave it, so it
+// goes through model.Clean before it is shown.
+type Tab struct {
+	URL    string  `json:"url"`
+	Title  string  `json:"title"`
+	Pinned bool    `json:"pinned"`
+	Active bool    `json:"active,omitempty"`
+	Group  GroupID `json:"group"`
+}
+
+// TabCount is the number of tabs in all windows.
+func (l Layout) TabCount() int {
+	n := 0
+	for _, w := range l.Windows {
+		n += len(w.Tabs)
+	}
+	return n
+}
