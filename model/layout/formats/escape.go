@@ -54,10 +54,14 @@ func escapeMarkdown(s string) string {
 func backslash(s, special string) string {
 	out := make([]byte, 0, len(s))
 	for i := range len(s) {
-		if _, n := entity(s[i:]); n > 0 || strings.IndexByte(special, s[i]) >= 0 {
+		if strings.IndexByte(special, s[i]) >= 0 {
 			out = append(out, '\\')
 		}
 		out = append(out, s[i])
+		// Some renderers decode an entity in a URL even after a backslash.
+		if _, n := entity(s[i:]); n > 0 {
+			out = append(out, "amp;"...)
+		}
 	}
 	return string(out)
 }

@@ -31,14 +31,15 @@ func (im *importer) readLines(text string) error {
 	var plain, marked int
 	im.report.Format = URLList
 	for _, line := range lines(text) {
-		if scheme(withScheme(line)) != "" {
+		switch {
+		case scheme(withScheme(line)) != "":
 			plain++
 			if strings.Contains(line, " |") {
 				im.report.Format = OneTab
 			}
-		} else if strings.Contains(line, "](") || scheme(strings.TrimLeft(trimListMarks(line), "<`")) != "" {
+		case strings.Contains(line, "](") || scheme(strings.TrimLeft(trimListMarks(line), "<`")) != "":
 			marked++
-		} else if plain+marked == 0 && isCSVHeader(line) {
+		case plain+marked == 0 && isCSVHeader(line):
 			return errors.New("it is a CSV table; keep only its column of URLs, or export it as JSON")
 		}
 	}
