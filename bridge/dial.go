@@ -1,0 +1,96 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// ErrNoHub is the error of a client that found no hub and was not to start one.
+var ErrNoHub = model.Errorf(model.NoBrowser, "the hub is not running: any tabtiller command starts it")
+
+// connect returns a live connection, making one if need be.
+func (c *connection) connect(ctx context.Context) (*wire.Peer, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		return nil, wire.ErrClosed
+	}
+	mayStart := !c.options.NoStart
+	if c.peer != nil {
+		select {
+		case <-c.peer.Done():
+		default:
+			return c.peer, nil
+		}
+		// A client that was already running respects `bridge stop`.
+		if _, err := os.Stat(c.options.Paths.Stopped()); err == nil {
+			mayStart = false
+		}
+	}
+	setup, err := c.options.Paths.ReadSetup()
+	if err != nil {
+		return nil, err
+	}
+	peer, hub, err := c.dial(ctx, setup)
+	if err == nil && hub.Outdated() && mayStart && c.options.Binary != "" {
+		peer.Ask(string(wire.OpStop), wire.StopRequest{}, nil)
+		awaitEnd(ctx, peer)
+		err = ErrNoHub
+	}
+	if errors.Is(err, ErrNoHub) && mayStart {
+		peer, hub, err = c.start(ctx, setup)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if hub.Protocol != wire.Protocol {
+		peer.Close()
+		return nil, fmt.Errorf("the hub is tabtiller %s and this is %s, and they cannot talk: use the newer one for both", hub.Version, wire.Version())
+	}
+	c.peer = peer
+	return peer, nil
+}
+
+// awaitEnd waits for a hub that was asked to stop to hang up.
+func awaitEnd(ctx context.Context, peer *wire.Peer) {
+	defer peer.Close()
+	select {
+	case <-peer.Done():
+	case <-ctx.Done():
+	case <-time.After(startTime):
+	}
+}
+
+func (c *connection) dial(ctx context.Context, setup settings.Setup) (*wire.Peer, wire.Greeting, error) {
+	dialer := websocket.Dialer{HandshakeTimeout: 5 * time.Second, ReadBufferSize: 64 << 10}
+	conn, _, err := dialer.DialContext(ctx, setup.URL(), nil) //nolint:bodyclose // The library closes it.
+	var hub wire.Greeting
+	if err == nil {
+		if hub, err = wire.Greet(conn, setup.Secret, wire.RoleClient); err != nil {
+			conn.Close()
+		}
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ctx.Err() != nil && err != nil {
+		return nil, hub, ctx.Err()
+	} else if ok && !failure.Timeout() || websocket.IsUnexpectedCloseError(err, websocket.CloseTryAgainLater) {
+		// Nobody listens, or a hub is just leaving. Starting one tells which.
+		return nil, hub, ErrNoHub
+	} else if err != nil {
+		return nil, hub, model.Errorf(model.NoBrowser, "what listens on port %d does not answer as your hub (%v): end that program, or choose another port with `tabtiller setup --port`", setup.Port, err)
+	}
+	peer := wire.NewPeer(conn)
+	c.serving.Go(func() {
+		_ = peer.Serve(0, func(wire.Header, []byte) {}) // Requests in flight report the break.
+	})
+	return peer, hub, nil
+}

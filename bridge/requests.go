@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+)
+
+// Status describes the hub. With wait, it is an error if no browser connects soon.
+func (c *Client) Status(ctx context.Context, wait bool) (wire.Status, error) {
+	return ask(ctx, c, wire.OpStatus, wire.StatusRequest{Wait: wait})
+}
+
+// Stop ends the hub. With stay, clients that are running leave it down.
+func (c *Client) Stop(ctx context.Context, stay bool) error {
+	peer, err := c.connect(ctx)
+	if err != nil {
+		return err
+	}
+	peer.Ask(string(wire.OpStop), wire.StopRequest{Stay: stay}, nil)
+	awaitEnd(ctx, peer)
+	return ctx.Err()
+}
+
+// State returns a copy of the mirror.
+func (c *Client) State(ctx context.Context) (model.State, error) {
+	return ask(ctx, c, wire.OpState, c.target)
+}
+
+// List returns the "tabs" that match a query, the "groups" or the "windows" as
+// a JSON array of wire.TabRow, wire.GroupRow or wire.WindowRow.
+func (c *Client) List(ctx context.Context, of, query string) (json.RawMessage, error) {
+	return ask(ctx, c, wire.OpList, wire.ListRequest{Target: c.target, Of: of, Query: query})
+}
+
+// Columns is List for a terminal: only some columns, as clean text.
+func (c *Client) Columns(ctx context.Context, of, query string, columns ...string) (rows [][]string, err error) {
+	raw, err := ask(ctx, c, wire.OpList, wire.ListRequest{Target: c.target, Of: of, Query: query, Columns: columns})
+	if err == nil {
+		_, err = json.Parse(raw, &rows, json.ZeroCopy)
+	}
+	return rows, err
+}
+
+// Tabs returns the tabs that match a query, in strip order.
+func (c *Client) Tabs(ctx context.Context, query string) (tabs []wire.TabRow, err error) {
+	raw, err := c.List(ctx, "tabs", query)
+	if err != nil {
+		return nil, err
+	}
+	return tabs, json.Unmarshal(raw, &tabs)
+}
+
+// Do carries out an intent. Beside an error, the outcome says how far it got.
+// Progress may be nil, and must not wait for the client.
+func (c *Client) Do(ctx context.Context, in intent.Intent, progress func(intent.Progress)) (intent.Outcome, error) {
+	return askReporting(ctx, c, wire.OpDo, wire.DoRequest{Target: c.target, Intent: in}, progress)
+}
+
+// History returns what can be undone, redone and reopened.
+func (c *Client) History(ctx context.Context) (intent.History, error) {
+	return ask(ctx, c, wire.OpHistory, c.target)
+}
+
+// NameBrowser gives the client's browser a lasting name.
+func (c *Client) NameBrowser(ctx context.Context, name string) error {
+	_, err := ask(ctx, c, wire.OpName, wire.NameRequest{Target: c.target, Name: name})
+	return err
+}
+
+// Call makes one chrome.* call, such as "tabs.query", and returns its result.
+// A deadline on ctx replaces the usual one. When it passes, or the connection
+// breaks, the error is OUTCOME_UNKNOWN and the call is not sent again.
+func (c *Client) Call(ctx context.Context, method string, args ...any) (json.RawMessage, error) {
+	request := wire.CallRequest{Target: c.target, Method: method, Args: make([]json.RawMessage, len(args))}
+	for i, arg := range args {
+		var err error
+		if request.Args[i], err = json.Marshal(arg); err != nil {
+			return nil, fmt.Errorf("argument %d of %s: %w", i, method, err)
+		}
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		request.Timeout = max(time.Until(deadline), 1)
+	}
+	return ask(ctx, c, wire.OpCall, request)
+}

@@ -1,0 +1,143 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+)
+
+const maxConfig = 1 << 20
+
+// Config is config.toml, with defaults for what it leaves out.
+type Config struct {
+	// Theme is "auto", "dark" or "light".
+	Theme string `toml:"theme"`
+	Mouse bool   `toml:"mouse"`
+	// Keys gives actions other keys.
+	Keys map[string]Keys `toml:"keys"`
+	// AutoTidy applies the rules to each new page.
+	AutoTidy bool          `toml:"auto_tidy"`
+	Rules    []intent.Rule `toml:"rules"`
+	// WatchBuffer is how many entries a watch retains.
+	WatchBuffer int `toml:"watch_buffer"`
+	// SessionTabs is the most tabs that one session may hold.
+	SessionTabs int `toml:"session_tabs"`
+	// Backups switches automatic backups, and BackupMiB bounds each browser's.
+	Backups   bool `toml:"backups"`
+	BackupMiB int  `toml:"backup_mib"`
+
+	path  string
+	lines []string
+}
+
+// Keys is one key or a list of them.
+type Keys []string
+
+// UnmarshalTOML takes a string or an array of strings.
+func (k *Keys) UnmarshalTOML(value any) error {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
+	}
+	*k = Keys{}
+	for _, item := range list {
+		key, ok := item.(string)
+		if !ok {
+			return errors.New(`keys are written in quotes, as "x" or ["x", "ctrl+w"]`)
+		}
+		*k = append(*k, key)
+	}
+	return nil
+}
+
+// Defaults is the config of someone who has none.
+func Defaults() Config {
+	return Config{Theme: "auto", Mouse: true, WatchBuffer: 500, SessionTabs: 50, Backups: true, BackupMiB: 20}
+}
+
+// DecodeText turns a text file into UTF-8, following its byte order mark.
+func DecodeText(data []byte) (string, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(text), err
+}
+
+// ReadConfig reads config.toml. Its errors name the file and the line.
+func (p Paths) ReadConfig() (Config, error) {
+	c := Defaults()
+	c.path = p.Config
+	if info, err := os.Stat(p.Config); errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	} else if err == nil && info.Size() > maxConfig {
+		return c, c.errorAt(0, "the file is over the limit of 1 MiB")
+	}
+	data, err := os.ReadFile(p.Config)
+	if err != nil {
+		return c, err
+	}
+	text, err := DecodeText(data)
+	if err != nil {
+		return c, c.errorAt(0, err.Error())
+	}
+	c.lines = strings.Split(text, "\n")
+	meta, err := toml.Decode(text, &c)
+	if problem, ok := errors.AsType[toml.ParseError](err); ok {
+		return c, c.errorAt(problem.Position.Line, problem.Message)
+	} else if err != nil {
+		return c, c.errorAt(0, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return c, c.ErrorAt(unknown[0][len(unknown[0])-1], fmt.Sprintf("%q is not a setting", unknown[0].String()))
+	}
+	return c, c.check()
+}
+
+func (c Config) check() error {
+	if !slices.Contains([]string{"auto", "dark", "light"}, c.Theme) {
+		return c.ErrorAt("theme", `theme is "auto", "dark" or "light"`)
+	}
+	for key, value := range map[string]int{"watch_buffer": c.WatchBuffer, "session_tabs": c.SessionTabs, "backup_mib": c.BackupMiB} {
+		if value < 1 || value > 100_000 {
+			return c.ErrorAt(key, key+" is a number from 1 to 100000")
+		}
+	}
+	for i, rule := range c.Rules {
+		if err := rule.Check(); err != nil {
+			return c.errorAt(c.line("rules", i), fmt.Sprintf("rule %d: %v", i+1, err))
+		}
+	}
+	return nil
+}
+
+// ErrorAt returns an error that points at the line where key is set.
+func (c Config) ErrorAt(key, message string) error { return c.errorAt(c.line(key, 0), message) }
+
+// line finds where a key or table is named for the nth time. The TOML library
+// keeps positions to itself once a file has parsed.
+func (c Config) line(key string, nth int) int {
+	for i, line := range c.lines {
+		name, _, _ := strings.Cut(strings.NewReplacer("]", "=", "#", "=").Replace(line), "=")
+		if name = strings.Trim(name, " \t[\"'"); name == key || strings.HasSuffix(name, "."+key) {
+			if nth--; nth < 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
+func (c Config) errorAt(line int, message string) error {
+	if line == 0 {
+		return model.Errorf(model.Usage, "%s: %s", c.path, message)
+	}
+	return model.Errorf(model.Usage, "%s, line %d: %s", c.path, line, message)
+}

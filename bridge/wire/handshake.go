@@ -1,0 +1,120 @@
+package wire
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/segmentio/encoding/json"
+)
+
+// Protocol changes whenever an older peer would misunderstand a newer one.
+const Protocol = 1
+
+// Path is where the hub takes WebSocket connections.
+const Path = "/ws"
+
+// Role is what a peer is to the hub.
+type Role string
+
+// The roles.
+const (
+	RoleBrowser Role = "browser"
+	RoleClient  Role = "client"
+)
+
+const (
+	handshakeTime = 5 * time.Second
+	handshakeSize = 1024
+	minNonce      = 24
+)
+
+// ErrUnproven means that the other end does not hold the secret.
+var ErrUnproven = errors.New("it could not prove that it holds the pairing secret")
+
+// Greeting is the body of the three messages of the handshake: "hello" with a
+// role and a nonce; the hub's "challenge" with its nonce, its proof and what it
+// is; and "proof". A peer says nothing of itself until the hub has proved itself.
+type Greeting struct {
+	Role     Role   `json:"role,omitempty"`
+	Nonce    string `json:"nonce,omitempty"`
+	Proof    string `json:"proof,omitempty"`
+	Protocol int    `json:"protocol,omitempty"`
+	Version  string `json:"version,omitempty"`
+}
+
+// Proof signs both nonces, the role and who signs ("hub" or "peer"), so that it
+// is of no use on another connection or in the other direction.
+func Proof(secret, signer string, role Role, peerNonce, hubNonce string) string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	fmt.Fprintf(mac, "tabtiller\n%s\n%s\n%s\n%s", signer, role, peerNonce, hubNonce)
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// Greet runs the connecting side of the handshake, and returns the hub's greeting.
+func Greet(conn *websocket.Conn, secret string, role Role) (Greeting, error) {
+	nonce := rand.Text()
+	if err := say(conn, "hello", Greeting{Role: role, Nonce: nonce}); err != nil {
+		return Greeting{}, err
+	}
+	hub, err := hear(conn, "challenge")
+	if err != nil {
+		return Greeting{}, err
+	}
+	if !hmac.Equal([]byte(hub.Proof), []byte(Proof(secret, "hub", role, nonce, hub.Nonce))) {
+		return Greeting{}, ErrUnproven
+	}
+	return hub, say(conn, "proof", Greeting{Proof: Proof(secret, "peer", role, nonce, hub.Nonce)})
+}
+
+// Admit runs the hub's side of the handshake for a peer that may have this role.
+func Admit(conn *websocket.Conn, secret string, role Role) error {
+	hello, err := hear(conn, "hello")
+	if err != nil {
+		return err
+	}
+	if hello.Role != role || len(hello.Nonce) < minNonce {
+		return errors.New("its greeting has the wrong role or too short a nonce")
+	}
+	nonce := rand.Text()
+	challenge := Greeting{Nonce: nonce, Proof: Proof(secret, "hub", role, hello.Nonce, nonce), Protocol: Protocol, Version: Version()}
+	if err := say(conn, "challenge", challenge); err != nil {
+		return err
+	}
+	answer, err := hear(conn, "proof")
+	if err != nil {
+		return err
+	}
+	if !hmac.Equal([]byte(answer.Proof), []byte(Proof(secret, "peer", role, hello.Nonce, nonce))) {
+		return ErrUnproven
+	}
+	return nil
+}
+
+func say(conn *websocket.Conn, op string, g Greeting) error {
+	message, err := Encode(Header{Op: op}, g)
+	if err != nil {
+		return err
+	}
+	return conn.WriteMessage(websocket.TextMessage, message)
+}
+
+func hear(conn *websocket.Conn, op string) (g Greeting, err error) {
+	conn.SetReadLimit(handshakeSize)
+	if err := conn.SetReadDeadline(time.Now().Add(handshakeTime)); err != nil {
+		return g, err
+	}
+	header, body, err := read(conn)
+	if err != nil {
+		return g, err
+	}
+	if header.Op != op {
+		return g, fmt.Errorf("it did not answer with a %s", op)
+	}
+	return g, json.Unmarshal(body, &g)
+}

@@ -1,0 +1,131 @@
+package intent
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+func (d *drafter) close() error {
+	d.closeTabs(d.tabs)
+	d.did("Closed", d.tabs, "")
+	return nil
+}
+
+// closeTabs closes active tabs last, or Chrome would show, and so load, one
+// doomed tab after another.
+func (d *drafter) closeTabs(tabs []*model.Tab) {
+	active := only(tabs, func(t *model.Tab) bool { return t.Active })
+	d.Close = model.IDs(append(only(tabs, func(t *model.Tab) bool { return !t.Active }), active...))
+}
+
+func (d *drafter) pin() error {
+	on := d.in.Kind == Pin
+	for _, tabs := range byWindow(d.tabs) {
+		if err := needStrip(d.b.Window(tabs[0].WindowID), "pin tabs"); err != nil && on {
+			return err
+		}
+	}
+	d.Each(d.chosen(), func(slot *plan.Slot) { slot.Pinned = on })
+	d.did(map[bool]string{true: "Pinned", false: "Unpinned"}[on], only(d.tabs, func(t *model.Tab) bool { return t.Pinned != on }), "")
+	return nil
+}
+
+func (d *drafter) mute() error {
+	on := d.in.Kind == Mute
+	d.Each(d.chosen(), func(slot *plan.Slot) { slot.Muted = on })
+	d.did(map[bool]string{true: "Muted", false: "Unmuted"}[on], only(d.tabs, func(t *model.Tab) bool { return t.MutedInfo.Muted != on }), "")
+	return nil
+}
+
+func (d *drafter) reload() error {
+	d.Reload = d.Tabs
+	d.did("Reloaded", d.tabs, "")
+	return nil
+}
+
+func (d *drafter) sleep() error {
+	tabs := only(d.tabs, plan.CanSleep)
+	if awake := only(d.tabs, func(t *model.Tab) bool { return !t.Asleep() && !plan.CanSleep(t) }); len(awake) > 0 {
+		d.note("Left %s awake: a tab cannot sleep while it is the one its window shows, or before its page has arrived", Name(awake))
+	}
+	d.Sleep = model.IDs(tabs)
+	d.did("Put", tabs, " to sleep")
+	return nil
+}
+
+func (d *drafter) focus() error {
+	if len(d.tabs) > 1 {
+		return model.Errorf(model.Usage, "%d tabs match, and only one can be shown", len(d.tabs))
+	}
+	d.show(d.Strip(d.tabs[0].WindowID), d.tabs[0].ID)
+	d.did("Showed", d.tabs, "")
+	return nil
+}
+
+func (d *drafter) show(s *plan.Strip, id model.TabID) {
+	s.Active, d.Raise = id, s.Window
+	if group := s.Slots[s.Index(id)].Group; group != model.NoGroup {
+		look := d.Looks[group]
+		look.Collapsed = false
+		d.Looks[group] = look
+	}
+}
+
+func (d *drafter) arrange() error {
+	if d.in.Edit == nil {
+		return model.Errorf(model.Usage, "there is no edit to make")
+	}
+	today := plan.NewIDs().In(d.b)
+	edit := plan.Edit{From: today.Arrangement(d.in.Edit.From), To: today.Arrangement(d.in.Edit.To), Force: d.in.Edit.Force}
+	var conflicts plan.Conflicts
+	d.Arrangement, conflicts = edit.Rebase(d.Arrangement)
+	d.Notes = Explain(d.b, conflicts)
+	for _, s := range d.Strips {
+		w := d.b.Window(s.Window)
+		for _, slot := range s.Slots {
+			t := d.b.Tab(slot.Tab)
+			if t == nil || t.WindowID == s.Window {
+				continue
+			}
+			if w == nil {
+				w, s.Incognito = &model.Window{Type: "normal", Incognito: t.Incognito}, t.Incognito
+			}
+			d.tabs = []*model.Tab{t}
+			if err := d.mayEnter(w); err != nil {
+				return err
+			}
+		}
+	}
+	var closing []*model.Tab
+	for _, id := range d.in.Tabs {
+		if t := d.b.Tab(id); t != nil && !slices.Contains(closing, t) {
+			closing = append(closing, t)
+		}
+	}
+	d.closeTabs(closing)
+	d.Label = "Edited the tabs"
+	if len(closing) > 0 {
+		d.Label += ", closing " + Name(closing)
+	}
+	return nil
+}
+
+// Explain says what an edit or an undo left alone.
+func Explain(b *model.Browser, c plan.Conflicts) (notes []string) {
+	var moved []*model.Tab
+	for _, id := range c.Moved {
+		moved = append(moved, b.Tab(id))
+	}
+	if len(moved) > 0 {
+		notes = append(notes, "Left "+Name(moved)+" alone: changed since")
+	}
+	if len(c.Gone) > 0 {
+		notes = append(notes, "Could not move "+model.Count(len(c.Gone), "tab")+": closed since")
+	}
+	for _, id := range c.Groups {
+		notes = append(notes, "Left the group "+b.Groups[id].Label()+" as it is: changed since")
+	}
+	return notes
+}

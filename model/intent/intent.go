@@ -1,0 +1,154 @@
+// Package intent is what someone wants, as data. A key, a command and an MCP
+// tool build the same Intent, and Resolve turns it into a wish for the planner.
+package intent
+
+import (
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+// Kind names an intent.
+type Kind string
+
+// The kinds of intent.
+const (
+	Group       Kind = "group"     // the tabs, with Title and Color, or Into a group
+	Ungroup     Kind = "ungroup"   // the tabs
+	Set         Kind = "set"       // Title, Color or Collapsed of Group; Title of Window
+	Move        Kind = "move"      // the tabs To a window, at Index, or Into a group
+	Nudge       Kind = "nudge"     // the tabs, by Steps
+	Merge       Kind = "merge"     // every window, or that of the tabs, To one window
+	Open        Kind = "open"      // URLs To a window or Into a group
+	Reopen      Kind = "reopen"    // Closed tabs
+	Duplicate   Kind = "duplicate" // the tabs
+	Close       Kind = "close"
+	Pin         Kind = "pin"
+	Unpin       Kind = "unpin"
+	Mute        Kind = "mute"
+	Unmute      Kind = "unmute"
+	Reload      Kind = "reload"
+	Sleep       Kind = "sleep"
+	Focus       Kind = "focus"
+	Sort        Kind = "sort" // By site, title or recent; by default the current window
+	GroupBySite Kind = "group-by-site"
+	Dedupe      Kind = "dedupe"
+	Tidy        Kind = "tidy"    // applies Rules
+	Arrange     Kind = "arrange" // makes Edit, and closes Tabs
+	Undo        Kind = "undo"
+	Redo        Kind = "redo"
+)
+
+// Values of Intent.To and Intent.Into with a meaning of their own.
+const (
+	NewWindow = "new"
+	NoGroup   = "-1"
+)
+
+// Intent is one change that someone wants: one step of the undo history.
+type Intent struct {
+	Kind Kind `json:"kind"`
+	// Browser is a browser's id or name. It may be empty where the rest is unambiguous.
+	Browser string `json:"browser,omitempty"`
+	// Run, if set, refuses the intent when the browser has restarted since.
+	Run string `json:"run,omitempty"`
+
+	// The tabs are those that meet each of these four that is given. Groups
+	// and windows are named by id or title.
+	Tabs   []model.TabID `json:"tabs,omitempty"`
+	Query  string        `json:"query,omitempty"`
+	Group  string        `json:"group,omitempty"`
+	Window string        `json:"window,omitempty"`
+
+	// To is a window or NewWindow, and Into a group or NoGroup.
+	To   string `json:"to,omitempty"`
+	Into string `json:"into,omitempty"`
+	// Index is where the first tab ends up.
+	Index *int `json:"index,omitempty"`
+	// Steps is how far to nudge: down if positive.
+	Steps int `json:"steps,omitempty"`
+
+	Title     *string `json:"title,omitempty"`
+	Color     string  `json:"color,omitempty"`
+	Collapsed *bool   `json:"collapsed,omitempty"`
+
+	URLs       []string    `json:"urls,omitempty"`
+	Background bool        `json:"background,omitempty"`
+	By         string      `json:"by,omitempty"`
+	Rules      []Rule      `json:"rules,omitempty"`
+	Edit       *plan.Edit  `json:"edit,omitempty"`
+	Closed     []ClosedTab `json:"closed,omitempty"`
+
+	// Previewed, if not nil, lists the only tabs that may be closed: those that
+	// the person saw in a preview.
+	Previewed []model.TabID `json:"previewed"`
+	// DryRun returns the plan and sends nothing.
+	DryRun bool `json:"dryRun,omitempty"`
+}
+
+// Outcome is what an intent did, or would do.
+type Outcome struct {
+	// Label says it in clean words, such as "Grouped 2 tabs as Research".
+	Label string `json:"label"`
+	// Changed is false when there was nothing to do.
+	Changed bool `json:"changed"`
+	// Undoable says that a step was added to the history.
+	Undoable bool `json:"undoable"`
+	// Tabs are the tabs acted on or opened, by the ids that they have now.
+	Tabs []model.TabID `json:"tabs"`
+	// Groups are the groups that those tabs are now in.
+	Groups []model.GroupID `json:"groups,omitempty"`
+	Closed []model.TabID   `json:"closed,omitempty"`
+	Calls  []Call          `json:"calls"`
+	// Notes are clean remarks for the person: what was skipped, and why.
+	Notes []string `json:"notes,omitempty"`
+	// Quits says that it closes the browser's last tab.
+	Quits bool `json:"quits,omitempty"`
+	// EndsShared names the shared groups that it ends.
+	EndsShared []string `json:"endsShared,omitempty"`
+}
+
+// Call is one native call of a plan.
+type Call struct {
+	Method string `json:"method"`
+	Args   []any  `json:"args"`
+	// Text says it in clean words.
+	Text   string  `json:"text"`
+	Millis float64 `json:"ms,omitempty"`
+	Error  string  `json:"error,omitempty"`
+}
+
+// Progress reports on an intent that takes a while.
+type Progress struct {
+	Done  int    `json:"done"`
+	Total int    `json:"total"`
+	Text  string `json:"text"`
+}
+
+// History is what can be undone, redone and reopened, each newest first.
+type History struct {
+	Steps  []HistoryStep `json:"steps"`
+	Closed []ClosedTab   `json:"closed"`
+}
+
+// HistoryStep is one intent that was carried out.
+type HistoryStep struct {
+	ID     int       `json:"id"`
+	Label  string    `json:"label"`
+	Time   time.Time `json:"time"`
+	Undone bool      `json:"undone"`
+}
+
+// ClosedTab is a tab that was closed in the browser, and where it stood.
+type ClosedTab struct {
+	Browser   string         `json:"browser"`
+	URL       string         `json:"url"`
+	Title     string         `json:"title"`
+	Time      time.Time      `json:"time"`
+	Window    model.WindowID `json:"windowId,omitempty"`
+	Index     int            `json:"index"`
+	Pinned    bool           `json:"pinned,omitempty"`
+	Incognito bool           `json:"incognito,omitempty"`
+	Group     *model.Group   `json:"group,omitempty"`
+}

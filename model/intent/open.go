@@ -1,0 +1,129 @@
+package intent
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+// MaxOpen is the most tabs that one intent opens.
+const MaxOpen = 20000
+
+// awakeLimit is how many pages may load at a stroke. More are put to sleep as
+// they arrive, so that the browser neither freezes nor fills its memory.
+const awakeLimit = 20
+
+func (d *drafter) open() error {
+	if len(d.in.URLs) == 0 || len(d.in.URLs) > MaxOpen {
+		return model.Errorf(model.Usage, "give between 1 and %d URLs to open", MaxOpen)
+	}
+	var block []plan.Slot
+	for _, typed := range d.in.URLs {
+		address, err := model.ParseAddress(typed)
+		if err != nil {
+			return err
+		}
+		block = append(block, d.NewTab(plan.Page{URL: address, Asleep: len(block) >= awakeLimit}))
+	}
+	s, group, err := d.destination(false)
+	if model.CodeOf(err) == model.GroupNotFound && !numeric(d.in.Into) {
+		title := d.in.Into
+		d.Strips = slices.DeleteFunc(d.Strips, func(s *plan.Strip) bool { return len(s.Slots) == 0 })
+		d.in.Into, d.in.Title = "", &title
+		s, group, err = d.destination(false)
+	}
+	if err != nil {
+		return err
+	}
+	if s == nil {
+		s = d.homeFor(false)
+	} else if w := d.b.Window(s.Window); w != nil && !w.Normal() {
+		return needStrip(w, "take in tabs")
+	}
+	index, group, err := d.landing(s, block, group, nil)
+	if err != nil {
+		return err
+	}
+	if d.in.Title != nil && group == model.NoGroup {
+		group = d.NewGroup(model.Look{Title: *d.in.Title, Color: d.freeColor(s)})
+	}
+	d.drop(s, block, index, group, nil)
+	d.Tabs = plan.Tabs(block)
+	d.Label = "Opened " + model.Count(len(block), "tab")
+	if len(block) == 1 {
+		d.Label = "Opened " + model.Clean(model.Redact(d.Open[block[0].Tab].URL))
+	}
+	if !d.in.Background {
+		d.show(s, block[0].Tab)
+	}
+	return nil
+}
+
+func numeric(ref string) bool {
+	return !slices.ContainsFunc([]byte(ref), func(c byte) bool { return c < '0' || c > '9' })
+}
+
+// homeFor returns the strip where a tab with no place of its own belongs.
+func (d *drafter) homeFor(incognito bool) *plan.Strip {
+	if w := d.b.CurrentWindow(); w != nil && w.Incognito == incognito && d.Strip(w.ID) != nil {
+		return d.Strip(w.ID)
+	}
+	for _, s := range slices.Backward(d.Strips) {
+		if w := d.b.Window(s.Window); s.Incognito == incognito && (w == nil || w.Normal()) {
+			return s
+		}
+	}
+	return d.NewWindow(incognito)
+}
+
+func (d *drafter) duplicate() error {
+	d.Tabs = nil
+	for _, t := range d.tabs {
+		s := d.Strip(t.WindowID)
+		copied := d.NewTab(plan.Page{URL: t.Address(), Copy: t.ID})
+		if d.b.Window(t.WindowID).Normal() {
+			copied.Group, copied.Pinned = t.GroupID, t.Pinned
+			s.Slots = slices.Insert(s.Slots, s.Index(t.ID)+1, copied)
+		} else {
+			s = d.homeFor(t.Incognito)
+			s.Slots = append(s.Slots, copied)
+		}
+		d.Tabs = append(d.Tabs, copied.Tab)
+	}
+	d.did("Duplicated", d.tabs, "")
+	return nil
+}
+
+// reopen brings closed tabs back to their windows and groups, as far as those
+// still exist.
+func (d *drafter) reopen() error {
+	remade := map[model.GroupID]model.GroupID{}
+	for _, closed := range d.in.Closed {
+		slot := d.NewTab(plan.Page{URL: closed.URL, Title: closed.Title, Closed: true, Asleep: len(d.in.Closed) > awakeLimit})
+		s := d.Strip(closed.Window)
+		if w := d.b.Window(closed.Window); s == nil || !w.Normal() {
+			s, closed.Index = d.homeFor(closed.Incognito), MaxOpen
+		}
+		slot.Pinned = closed.Pinned
+		s.Slots = slices.Insert(s.Slots, max(0, min(closed.Index, len(s.Slots))), slot)
+		d.Tabs = append(d.Tabs, slot.Tab)
+		switch g := closed.Group; {
+		case g == nil:
+		case d.b.Groups[g.ID] != nil:
+			home := d.Strip(d.b.Groups[g.ID].WindowID)
+			if at := home.Index(slot.Tab); at > 0 && home.Slots[at-1].Group == g.ID {
+				home.Slots[at].Group = g.ID
+			} else {
+				d.join(home, g.ID, plan.Set{slot.Tab: true})
+			}
+		default:
+			if remade[g.ID] == 0 {
+				remade[g.ID] = d.NewGroup(model.Look{Title: g.Title, Color: g.Color})
+			}
+			s.Slots[s.Index(slot.Tab)].Group = remade[g.ID]
+		}
+	}
+	d.Label = "Reopened " + model.Count(len(d.Tabs), "tab")
+	return nil
+}

@@ -1,0 +1,118 @@
+package intent
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/query"
+)
+
+// Rule sends the tabs that match a query to a group.
+type Rule struct {
+	Query string `json:"query" toml:"query"`
+	Group string `json:"group" toml:"group"`
+	// Color applies when the group has to be made.
+	Color string `json:"color,omitempty" toml:"color"`
+}
+
+// Check reports what is wrong with the rule.
+func (r Rule) Check() error {
+	_, _, err := r.parse()
+	return err
+}
+
+func (r Rule) parse() (q query.Query, color model.Color, err error) {
+	if q, err = query.Parse(r.Query); err != nil {
+		return q, "", err
+	}
+	if q.Empty() || r.Group == "" {
+		return q, "", model.Errorf(model.Usage, "a rule needs a query and a group")
+	}
+	if r.Color != "" {
+		color, err = model.ParseColor(r.Color)
+	}
+	return q, color, err
+}
+
+// grace is how long rules keep their hands off a tab that was taken out of a group.
+const grace = 10 * time.Minute
+
+// loose returns the tabs that tidying may group. It never takes a tab out of a
+// group, unpins one, or touches one that a session holds.
+func (d *drafter) loose() []*model.Tab {
+	return only(d.tabs, func(t *model.Tab) bool {
+		_, owned := d.b.Notes.Claims[t.ID]
+		return t.GroupID == model.NoGroup && !t.Pinned && !owned && d.b.Window(t.WindowID).Normal()
+	})
+}
+
+func (d *drafter) tidy() error {
+	if len(d.in.Rules) == 0 {
+		d.Idle = "There are no rules: add a [[rules]] table with a query and a group to config.toml"
+		return nil
+	}
+	left := d.loose()
+	var placed []*model.Tab
+	for i, rule := range d.in.Rules {
+		q, color, err := rule.parse()
+		if err != nil {
+			return fmt.Errorf("rule %d: %w", i+1, err)
+		}
+		matches := q.Matcher(d.b, d.now)
+		tabs := only(left, func(t *model.Tab) bool { return matches(t) && !d.justLeft(t, rule.Group) })
+		for _, run := range byWindow(tabs) {
+			d.gather(run, rule.Group, color)
+		}
+		left, placed = slices.DeleteFunc(left, matches), append(placed, tabs...)
+	}
+	d.Tabs = model.IDs(placed)
+	d.did("Grouped", placed, " by rule")
+	d.Idle = "No loose tab matches a rule"
+	return nil
+}
+
+func (d *drafter) justLeft(t *model.Tab, title string) bool {
+	left := t.Left()
+	return left != nil && left.Group.Title == title && left.By != string(Undo) && d.now.Sub(left.At) < grace
+}
+
+// groupBySite groups the loose tabs of each site that has two or more in a
+// window, or a group there already.
+func (d *drafter) groupBySite() error {
+	d.Tabs = nil
+	groups := 0
+	for _, tabs := range byWindow(only(d.loose(), func(t *model.Tab) bool { return model.Web(t.Address()) })) {
+		var sites []string
+		bySite := map[string][]*model.Tab{}
+		for _, t := range tabs {
+			site := model.Site(t.Text().Host)
+			if bySite[site] == nil {
+				sites = append(sites, site)
+			}
+			bySite[site] = append(bySite[site], t)
+		}
+		for _, site := range sites {
+			if same := bySite[site]; len(same) > 1 || d.titled(d.Strip(same[0].WindowID), site) != model.NoGroup {
+				d.gather(same, site, "")
+				d.Tabs, groups = append(d.Tabs, model.IDs(same)...), groups+1
+			}
+		}
+	}
+	d.Label = "Grouped " + model.Count(len(d.Tabs), "tab") + " by site into " + model.Count(groups, "group")
+	d.Idle = "No two loose tabs in a window share a site"
+	return nil
+}
+
+func (d *drafter) dedupe() error {
+	surplus := d.b.Duplicates(d.tabs)
+	tabs := only(d.tabs, func(t *model.Tab) bool {
+		return surplus[t.ID] != nil && (d.in.Previewed == nil || slices.Contains(d.in.Previewed, t.ID))
+	})
+	d.closeTabs(tabs)
+	d.Tabs = d.Close
+	d.Label = "Closed " + model.Count(len(tabs), "duplicate")
+	d.Idle = "There are no duplicates"
+	return nil
+}

@@ -1,0 +1,178 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Change records what a plan did to one browser: enough to reverse it.
+// Reversing is a change like any other, so redo is the undo of an undo.
+type Change struct {
+	Before Arrangement          `json:"before"`
+	After  Arrangement          `json:"after"`
+	Closed map[model.TabID]Page `json:"closed,omitempty"`
+	Opened map[model.TabID]Page `json:"opened,omitempty"`
+	Slept  []model.TabID        `json:"slept,omitempty"`
+	Woke   []model.TabID        `json:"woke,omitempty"`
+}
+
+// PageOf returns what it takes to bring a tab back once it is closed.
+func PageOf(t *model.Tab) Page {
+	return Page{URL: t.Address(), Title: t.Title, Asleep: t.Asleep(), Closed: true}
+}
+
+// Record returns the change that a Complete wish will make to b, which is in
+// the arrangement now.
+func Record(b *model.Browser, now Arrangement, want Wish) Change {
+	c := Change{Closed: map[model.TabID]Page{}, Opened: maps.Clone(want.Open), Slept: want.Sleep}
+	for _, id := range want.Close {
+		if t := b.Tab(id); t != nil {
+			c.Closed[id] = PageOf(t)
+		}
+		delete(c.Opened, id)
+	}
+	for _, id := range want.Reload {
+		if t := b.Tab(id); t != nil && t.Asleep() {
+			c.Woke = append(c.Woke, id)
+		}
+	}
+	after := want.Clone()
+	after.Take(SetOf(want.Close))
+	after.Legalize()
+	c.Before, c.After = Differing(now, after)
+	c.Before = c.Before.Clone()
+	for _, s := range c.Before.Strips {
+		if other := c.After.Strip(s.Window); other != nil {
+			trimEnds(s, other)
+		}
+	}
+	c.trimLooks()
+	return c
+}
+
+// landmarks is how many unchanged tabs a record keeps on each side of a change,
+// to find its place again even if some of them have gone.
+const landmarks = 25
+
+func trimEnds(a, b *Strip) {
+	shorter, head, tail := min(len(a.Slots), len(b.Slots)), 0, 0
+	for head < shorter && a.Slots[head] == b.Slots[head] {
+		head++
+	}
+	for head+tail < shorter && a.Slots[len(a.Slots)-1-tail] == b.Slots[len(b.Slots)-1-tail] {
+		tail++
+	}
+	head, tail = max(0, head-landmarks), max(0, tail-landmarks)
+	a.Slots, b.Slots = slices.Clone(a.Slots[head:len(a.Slots)-tail]), slices.Clone(b.Slots[head:len(b.Slots)-tail])
+}
+
+// trimLooks forgets the groups that the change has nothing to do with.
+func (c *Change) trimLooks() {
+	involved := map[model.GroupID]bool{}
+	for id, look := range c.Before.Looks {
+		involved[id] = look != c.After.Looks[id]
+	}
+	for _, s := range slices.Concat(c.Before.Strips, c.After.Strips) {
+		for _, block := range Blocks(s.Slots) {
+			involved[block[0].Group] = true
+		}
+	}
+	for _, a := range []*Arrangement{&c.Before, &c.After} {
+		a.Looks = maps.Clone(a.Looks)
+		maps.DeleteFunc(a.Looks, func(id model.GroupID, _ model.Look) bool { return !involved[id] })
+	}
+}
+
+// CutShort returns the change as it really turned out, for a plan that ended
+// with the browser in the arrangement now. Strangers' tabs are no part of it.
+func (c Change) CutShort(now Arrangement) Change {
+	known, strangers := c.Before.places(), Set{}
+	for id := range now.places() {
+		_, old := known[id]
+		_, opened := c.Opened[id]
+		strangers[id] = !old && !opened
+	}
+	c.After = now.Clone()
+	c.After.Take(strangers)
+	c.After.Strips = slices.DeleteFunc(c.After.Strips, func(s *Strip) bool { return len(s.Slots) == 0 })
+	c.trimLooks()
+	return c
+}
+
+// Empty reports whether there is nothing to reverse. Showing a tab is not a change.
+func (c Change) Empty() bool {
+	return len(c.Slept)+len(c.Woke) == 0 && maps.Equal(c.Before.Looks, c.After.Looks) &&
+		slices.EqualFunc(c.Before.Strips, c.After.Strips, func(x, y *Strip) bool {
+			return x.Window == y.Window && x.Name == y.Name && slices.Equal(x.Slots, y.Slots)
+		})
+}
+
+// Public returns the change without anything from an incognito window of b, and
+// whether that is all of it.
+func (c Change) Public(b *model.Browser) (public Change, whole bool) {
+	secret := Set{}
+	for _, s := range slices.Concat(c.Before.Strips, c.After.Strips) {
+		for _, slot := range s.Slots {
+			if s.Incognito {
+				secret[slot.Tab] = true
+			}
+		}
+	}
+	hidden := func(id model.TabID) bool { t := b.Tab(id); return secret[id] || t != nil && t.Incognito }
+	whole = len(secret) == 0 && !slices.ContainsFunc(slices.Concat(c.Slept, c.Woke), hidden)
+	public = Renaming{same[model.TabID], same[model.GroupID], same[model.WindowID]}.Change(c)
+	for _, a := range []*Arrangement{&public.Before, &public.After} {
+		open := map[model.GroupID]bool{}
+		a.Strips = slices.DeleteFunc(a.Strips, func(s *Strip) bool { return s.Incognito })
+		for _, s := range a.Strips {
+			for _, slot := range s.Slots {
+				open[slot.Group] = true
+			}
+		}
+		maps.DeleteFunc(a.Looks, func(id model.GroupID, _ model.Look) bool {
+			g := b.Groups[id]
+			drop := !open[id] && (g == nil || b.Window(g.WindowID) == nil || b.Window(g.WindowID).Incognito)
+			whole = whole && !drop
+			return drop
+		})
+	}
+	maps.DeleteFunc(public.Closed, func(id model.TabID, _ Page) bool { return secret[id] })
+	maps.DeleteFunc(public.Opened, func(id model.TabID, _ Page) bool { return secret[id] })
+	public.Slept, public.Woke = slices.DeleteFunc(public.Slept, hidden), slices.DeleteFunc(public.Woke, hidden)
+	return public, whole
+}
+
+// Reverse returns the wish that takes the change back in b, which is in the
+// arrangement now. With force, even tabs that moved since are put back.
+func (c Change) Reverse(b *model.Browser, now Arrangement, force bool) (Wish, Conflicts) {
+	var w Wish
+	var conflicts Conflicts
+	w.Arrangement, conflicts = Edit{From: c.After, To: c.Before, Force: force}.Rebase(now)
+	w.Open = c.Closed
+	live := now.places()
+	for _, s := range c.After.Strips {
+		for i, slot := range s.Slots {
+			page, opened := c.Opened[slot.Tab]
+			t := b.Tab(slot.Tab)
+			switch {
+			case !opened || t == nil:
+			case live[t.ID].like(place{slot, s.Window, i}) && sameSite(page.URL, t.Address()):
+				w.Close = append(w.Close, t.ID)
+			default:
+				// The person has made this tab their own.
+				conflicts.Moved = append(conflicts.Moved, t.ID)
+			}
+		}
+	}
+	w.Reload = slices.DeleteFunc(slices.Clone(c.Slept), func(id model.TabID) bool { t := b.Tab(id); return t == nil || !t.Asleep() })
+	w.Sleep = slices.DeleteFunc(slices.Clone(c.Woke), func(id model.TabID) bool { return !CanSleep(b.Tab(id)) })
+	return w, conflicts
+}
+
+// CanSleep reports whether a tab can be discarded. One whose URL has not
+// committed would come back empty.
+func CanSleep(t *model.Tab) bool { return t != nil && !t.Active && !t.Asleep() && t.URL != "" }
+
+func sameSite(a, b string) bool { return model.Site(model.Host(a)) == model.Site(model.Host(b)) }

@@ -1,0 +1,184 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Edit is a difference between two arrangements, to be made to a third.
+type Edit struct {
+	From Arrangement `json:"from"`
+	To   Arrangement `json:"to"`
+	// Force moves even the tabs that have been moved since From.
+	Force bool `json:"force,omitempty"`
+}
+
+// Conflicts lists what an edit left alone because it had changed since.
+type Conflicts struct {
+	Moved, Gone []model.TabID
+	Groups      []model.GroupID
+}
+
+// Rebase makes the edit to the arrangement now, and leaves alone all that has
+// changed in other ways since From. Undo, edit-as-text and the second half of a
+// slow plan all rest on it. Tabs that only To has are placed whether or not they
+// exist yet.
+func (e Edit) Rebase(now Arrangement) (Arrangement, Conflicts) {
+	from, to, live := e.From.places(), e.To.places(), now.places()
+	edited, disturbed := movers(from, e.To), movers(from, now)
+	var conflicts Conflicts
+	placing := Set{}
+	for _, s := range e.To.Strips {
+		for _, slot := range s.Slots {
+			_, old := from[slot.Tab]
+			at, exists := live[slot.Tab]
+			switch {
+			case !old || edited[slot.Tab] && exists && (e.Force || !disturbed[slot.Tab]):
+				placing[slot.Tab] = true
+			case edited[slot.Tab] && !exists:
+				conflicts.Gone = append(conflicts.Gone, slot.Tab)
+			case edited[slot.Tab] && (!at.like(to[slot.Tab]) || at.like(from[slot.Tab])):
+				conflicts.Moved = append(conflicts.Moved, slot.Tab)
+			}
+		}
+	}
+
+	result := now.Clone()
+	result.Take(placing)
+	e.place(&result, placing, func(id model.TabID) bool { return !edited[id] && !disturbed[id] })
+	for _, s := range result.Strips {
+		for i, slot := range s.Slots {
+			was, old := from[slot.Tab]
+			if at, exists := live[slot.Tab]; exists && old {
+				s.Slots[i].Muted = at.Muted
+				if wanted, ok := to[slot.Tab]; ok {
+					s.Slots[i].Muted = merge(was.Muted, wanted.Muted, at.Muted)
+				}
+			}
+		}
+		e.mergeWindow(s, from, to)
+	}
+	conflicts.Groups = e.mergeLooks(result.Looks)
+	result.Legalize()
+	return result, conflicts
+}
+
+// movers returns the tabs of a that have another window, group or pin than they
+// had, and the fewest whose moving explains the new order.
+func movers(had map[model.TabID]place, a Arrangement) Set {
+	moved := Set{}
+	for _, s := range a.Strips {
+		var ids []model.TabID
+		var ranks []int
+		for i, slot := range s.Slots {
+			if was, old := had[slot.Tab]; old && was.like(place{slot, s.Window, i}) {
+				ids, ranks = append(ids, slot.Tab), append(ranks, was.index)
+			} else {
+				moved[slot.Tab] = true
+			}
+		}
+		for i, stays := range longestRun(ranks) {
+			if !stays {
+				moved[ids[i]] = true
+			}
+		}
+	}
+	return moved
+}
+
+// place puts each tab behind the nearest steady tab that precedes it in To, or
+// with its group if that has moved on.
+func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) bool) {
+	fixed, heads := result.places(), map[model.GroupID]model.TabID{}
+	for _, s := range result.Strips {
+		for _, block := range Blocks(s.Slots) {
+			heads[block[0].Group] = block[0].Tab
+		}
+	}
+	delete(heads, model.NoGroup)
+	ahead, behind, joining := map[model.TabID][]Slot{}, map[model.TabID][]Slot{}, map[model.TabID][]Slot{}
+	fronts := map[model.WindowID][]Slot{}
+	for _, s := range e.To.Strips {
+		var anchor model.TabID
+		var front []Slot
+		for _, slot := range s.Slots {
+			_, exists := fixed[slot.Tab]
+			head, grouped := heads[slot.Group]
+			switch {
+			case !placing[slot.Tab]:
+				if exists && steady(slot.Tab) {
+					anchor, ahead[slot.Tab], front = slot.Tab, front, nil
+				}
+			case grouped && fixed[anchor].Group != slot.Group:
+				joining[head] = append(joining[head], slot)
+			case anchor == 0:
+				front = append(front, slot)
+			default:
+				behind[anchor] = append(behind[anchor], slot)
+			}
+		}
+		fronts[s.Window] = front
+		if front != nil && result.Strip(s.Window) == nil {
+			result.Strips = append(result.Strips, &Strip{Window: s.Window, Name: s.Name, Incognito: s.Incognito, Active: s.Active})
+		}
+	}
+	for _, s := range result.Strips {
+		slots := slices.Grow(fronts[s.Window], len(s.Slots))
+		for _, slot := range s.Slots {
+			slots = append(append(slots, ahead[slot.Tab]...), joining[slot.Tab]...)
+			slots = append(append(slots, slot), behind[slot.Tab]...)
+		}
+		s.Slots = slots
+	}
+}
+
+func (e Edit) mergeWindow(s *Strip, from, to map[model.TabID]place) {
+	was, wanted := e.From.Strip(s.Window), e.To.Strip(s.Window)
+	if wanted == nil {
+		return
+	}
+	if was == nil {
+		s.Name, s.Active = wanted.Name, wanted.Active
+		return
+	}
+	s.Name = merge(was.Name, wanted.Name, s.Name)
+	_, showsOld := from[s.Active]
+	_, showsKnown := to[s.Active]
+	// A tab that comes back to its window is shown again, and one that merely
+	// got in front by being opened gives way.
+	if to[wanted.Active].window == s.Window && from[wanted.Active].window != s.Window || showsKnown && !showsOld {
+		s.Active = wanted.Active
+	} else {
+		s.Active = merge(was.Active, wanted.Active, s.Active)
+	}
+}
+
+func (e Edit) mergeLooks(looks map[model.GroupID]model.Look) (conflicts []model.GroupID) {
+	for id, wanted := range e.To.Looks {
+		was, old := e.From.Looks[id]
+		now, exists := looks[id]
+		if !exists || !old {
+			looks[id] = wanted
+			continue
+		}
+		merged := model.Look{
+			Title:     merge(was.Title, wanted.Title, now.Title),
+			Color:     merge(was.Color, wanted.Color, now.Color),
+			Collapsed: merge(was.Collapsed, wanted.Collapsed, now.Collapsed),
+		}
+		if was.Title != wanted.Title && merged.Title != wanted.Title || was.Color != wanted.Color && merged.Color != wanted.Color {
+			conflicts = append(conflicts, id)
+		}
+		looks[id] = merged
+	}
+	return conflicts
+}
+
+// merge takes the wanted value unless someone has changed it since.
+func merge[T comparable](was, wanted, now T) T {
+	if now == was {
+		return wanted
+	}
+	return now
+}

@@ -1,0 +1,175 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// open makes the strip's new tabs, each as near its place as a loose tab can be.
+func (p *planner) open(wanted *Strip) {
+	if len(p.want.Open) == 0 {
+		return
+	}
+	s := p.now.Strip(wanted.Window)
+	at := p.follower(s)
+	for _, slot := range wanted.Slots {
+		page, opens := p.want.Open[slot.Tab]
+		if !opens {
+			at.pass(slot.Tab)
+			continue
+		}
+		step := Step{Op: OpenTab, Tabs: []model.TabID{slot.Tab}, Window: wanted.Window, Page: page, On: slot.Pinned}
+		born := Slot{Tab: slot.Tab, Group: model.NoGroup, Pinned: slot.Pinned}
+		switch {
+		case s == nil:
+			s = p.newStrip(wanted, slot.Tab)
+			at = p.follower(s)
+			step.Op, step.Incognito, born.Pinned = OpenWindow, wanted.Incognito, false
+		case page.Copy != 0 && s.Index(page.Copy) >= 0:
+			step.Op, step.Index = CopyTab, s.Index(page.Copy)+1
+			born.Group, born.Pinned = s.Slots[step.Index-1].Group, s.Slots[step.Index-1].Pinned
+		case slot.Pinned:
+			step.Index = min(at.next(), s.Pins())
+		default:
+			step.Index = s.gap(at.next())
+		}
+		p.add(step)
+		at.insert(step.Index, born)
+	}
+}
+
+func (p *planner) newStrip(wanted *Strip, first model.TabID) *Strip {
+	s := &Strip{Window: wanted.Window, Incognito: wanted.Incognito, Active: first}
+	p.now.Strips = append(p.now.Strips, s)
+	return s
+}
+
+// follower tracks the position behind the last wanted tab that is in a strip.
+type follower struct {
+	strip *Strip
+	here  Set
+	last  model.TabID
+	index int // behind last; -1 until it is needed
+}
+
+func (p *planner) follower(s *Strip) *follower {
+	if s == nil {
+		return &follower{}
+	}
+	return &follower{strip: s, here: SetOf(Tabs(s.Slots))}
+}
+
+func (f *follower) pass(id model.TabID) {
+	if f.here[id] {
+		f.last, f.index = id, -1
+	}
+}
+
+func (f *follower) next() int {
+	if f.index < 0 {
+		f.index = f.strip.Index(f.last) + 1
+	}
+	return f.index
+}
+
+func (f *follower) insert(index int, slots ...Slot) {
+	f.strip.Slots, f.index = slices.Insert(f.strip.Slots, index, slots...), index+len(slots)
+	for _, slot := range slots {
+		f.here[slot.Tab] = true
+	}
+}
+
+// carry brings every tab to its window. A group that changes window goes whole,
+// which keeps its id and Chrome's saved copy of it.
+func (p *planner) carry() {
+	home := map[model.GroupID]model.WindowID{}
+	for _, at := range p.slots {
+		if at.Group != model.NoGroup {
+			home[at.Group] = at.window
+		}
+	}
+	for _, s := range p.now.Strips {
+		p.ungroup(s, func(slot Slot) bool {
+			to, kept := home[slot.Group]
+			return kept && to != s.Window && p.slots[slot.Tab].window != to
+		})
+	}
+	// A window closes with its last tab, so those that keep none are filled first.
+	var first, later []*Strip
+	for _, wanted := range p.want.Strips {
+		s := p.now.Strip(wanted.Window)
+		if s != nil && !slices.ContainsFunc(s.Slots, func(slot Slot) bool { return p.slots[slot.Tab].window == s.Window }) {
+			first = append(first, wanted)
+		} else {
+			later = append(later, wanted)
+		}
+	}
+	from := p.now.places()
+	for _, wanted := range append(first, later...) {
+		p.fill(wanted, from, home)
+	}
+}
+
+func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model.GroupID]model.WindowID) {
+	s := p.now.Strip(wanted.Window)
+	if s == nil {
+		seed := wanted.Slots[max(0, slices.IndexFunc(wanted.Slots, func(slot Slot) bool { return home[from[slot.Tab].Group] != wanted.Window }))].Tab
+		p.add(Step{Op: TearOff, Tabs: []model.TabID{seed}, Window: wanted.Window, Incognito: wanted.Incognito})
+		taken := p.takeLoose([]model.TabID{seed}, from)
+		s = p.newStrip(wanted, seed)
+		s.Slots = taken
+	}
+	at := p.follower(s)
+	var run []model.TabID
+	flush := func() {
+		if len(run) > 0 {
+			index := s.gap(at.next())
+			p.add(Step{Op: MoveTabs, Tabs: run, Window: s.Window, Index: index, Across: true})
+			at.insert(index, p.takeLoose(run, from)...)
+			run = nil
+		}
+	}
+	for _, slot := range wanted.Slots {
+		origin := from[slot.Tab]
+		switch {
+		case at.here[slot.Tab]:
+			flush()
+			at.pass(slot.Tab)
+		case home[origin.Group] == s.Window:
+			flush()
+			index, source := s.gap(at.next()), p.now.Strip(origin.window)
+			p.add(Step{Op: MoveGroup, Group: origin.Group, Window: s.Window, Index: index, Across: true})
+			members := slices.DeleteFunc(slices.Clone(source.Slots), func(member Slot) bool { return member.Group != origin.Group })
+			at.insert(index, p.takeFrom(source, SetOf(Tabs(members)))...)
+		default:
+			run = append(run, slot.Tab)
+		}
+	}
+	flush()
+}
+
+// takeLoose lifts tabs out of their windows, which costs them pin and group.
+func (p *planner) takeLoose(ids []model.TabID, from map[model.TabID]place) []Slot {
+	sources, slots := map[model.WindowID]bool{}, make([]Slot, len(ids))
+	for i, id := range ids {
+		sources[from[id].window] = true
+		slots[i] = Slot{Tab: id, Group: model.NoGroup, Muted: from[id].Muted}
+	}
+	leaving := SetOf(ids)
+	for window := range sources {
+		p.takeFrom(p.now.Strip(window), leaving)
+	}
+	return slots
+}
+
+func (p *planner) takeFrom(s *Strip, tabs Set) []Slot {
+	taken := s.take(tabs)
+	if tabs[s.Active] {
+		s.Active = 0
+	}
+	if len(s.Slots) == 0 {
+		p.now.Strips = slices.DeleteFunc(p.now.Strips, func(other *Strip) bool { return other == s })
+	}
+	return taken
+}

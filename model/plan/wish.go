@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Page is what a tab shows: enough to open it, or to open it again.
+type Page struct {
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+	// Asleep asks for the tab to be put to sleep once it has loaded.
+	Asleep bool `json:"asleep,omitempty"`
+	// Closed marks a page that was open before, whose history Chrome may still have.
+	Closed bool `json:"closed,omitempty"`
+	// Copy, if set, is the tab to duplicate.
+	Copy model.TabID `json:"copy,omitempty"`
+}
+
+// Wish is an arrangement that someone wants, with the tabs to open and close
+// on the way. Tabs that it does not mention are left alone.
+type Wish struct {
+	Arrangement
+	// Open gives the page of each slot whose tab does not exist yet.
+	Open                 map[model.TabID]Page
+	Close, Sleep, Reload []model.TabID
+	// Raise is a window to bring to the front.
+	Raise model.WindowID
+
+	placeholders int
+}
+
+// firstPlaceholder lies below the negative ids that mean something to Chrome.
+const firstPlaceholder = -10
+
+// From starts a wish that changes nothing.
+func From(a Arrangement) Wish { return Wish{Arrangement: a.Clone()} }
+
+func (w *Wish) placeholder() int {
+	if w.placeholders == 0 {
+		w.placeholders = firstPlaceholder
+		for _, s := range w.Strips {
+			w.placeholders = min(w.placeholders, int(s.Window))
+			for _, slot := range s.Slots {
+				w.placeholders = min(w.placeholders, int(slot.Tab), int(slot.Group))
+			}
+		}
+	}
+	w.placeholders--
+	return w.placeholders
+}
+
+// NewGroup returns the placeholder id of a group to make.
+func (w *Wish) NewGroup(look model.Look) model.GroupID {
+	id := model.GroupID(w.placeholder())
+	w.Looks[id] = look
+	return id
+}
+
+// NewWindow adds the strip of a window to make.
+func (w *Wish) NewWindow(incognito bool) *Strip {
+	s := &Strip{Window: model.WindowID(w.placeholder()), Incognito: incognito}
+	w.Strips = append(w.Strips, s)
+	return s
+}
+
+// NewTab returns the slot of a tab to open, for the caller to put in a strip.
+func (w *Wish) NewTab(page Page) Slot {
+	id := model.TabID(w.placeholder())
+	if w.Open == nil {
+		w.Open = map[model.TabID]Page{}
+	}
+	w.Open[id] = page
+	return Slot{Tab: id, Group: model.NoGroup}
+}
+
+// Complete returns the wish as a legal arrangement of exactly the tabs that
+// exist now or are to be opened. Tabs that it did not mention stay behind
+// their left neighbours.
+func (w Wish) Complete(now Arrangement) Wish {
+	w.Arrangement, w.Open = w.Clone(), maps.Clone(w.Open)
+	live := now.places()
+	maps.DeleteFunc(w.Open, func(id model.TabID, _ Page) bool { _, exists := live[id]; return exists })
+	mentioned := make(Set, len(live))
+	for _, s := range w.Strips {
+		s.Slots = slices.DeleteFunc(s.Slots, func(slot Slot) bool {
+			_, exists := live[slot.Tab]
+			_, opens := w.Open[slot.Tab]
+			again := mentioned[slot.Tab]
+			mentioned[slot.Tab] = true
+			return again || !exists && !opens
+		})
+	}
+	for _, s := range now.Strips {
+		w.addUnmentioned(s, mentioned)
+	}
+	for id, look := range now.Looks {
+		if _, ok := w.Looks[id]; !ok {
+			w.Looks[id] = look
+		}
+	}
+	w.Legalize()
+	w.keepGroupsAlive(now, live)
+	gone := func(id model.TabID) bool { _, exists := live[id]; _, opens := w.Open[id]; return !exists && !opens }
+	w.Close = slices.DeleteFunc(slices.Clone(w.Close), gone)
+	w.Sleep = slices.DeleteFunc(slices.Clone(w.Sleep), gone)
+	w.Reload = slices.DeleteFunc(slices.Clone(w.Reload), gone)
+	return w
+}
+
+func (w *Wish) addUnmentioned(now *Strip, mentioned Set) {
+	if !slices.ContainsFunc(now.Slots, func(slot Slot) bool { return !mentioned[slot.Tab] }) {
+		return
+	}
+	s := w.Strip(now.Window)
+	if s == nil {
+		s = &Strip{Window: now.Window, Name: now.Name, Incognito: now.Incognito}
+		w.Strips = append(w.Strips, s)
+	}
+	here, behind := SetOf(Tabs(s.Slots)), map[model.TabID][]Slot{}
+	var neighbour model.TabID
+	for _, slot := range now.Slots {
+		if here[slot.Tab] {
+			neighbour = slot.Tab
+		} else if !mentioned[slot.Tab] {
+			behind[neighbour] = append(behind[neighbour], slot)
+		}
+	}
+	slots := behind[0]
+	for _, slot := range s.Slots {
+		slots = append(append(slots, slot), behind[slot.Tab]...)
+	}
+	s.Slots = slots
+}
+
+// keepGroupsAlive works round two ways in which Chrome ends a group. One that
+// loses every tab is gone, so it is made anew. And a new window starts from one
+// tab pulled out of its group, so a window of nothing but whole groups starts
+// from a blank tab that closes afterwards.
+func (w *Wish) keepGroupsAlive(now Arrangement, live map[model.TabID]place) {
+	for _, s := range w.Strips {
+		for _, block := range Blocks(s.Slots) {
+			old := block[0].Group
+			if _, exists := now.Looks[old]; exists && !slices.ContainsFunc(block, func(slot Slot) bool { return staysGrouped(slot, live) }) {
+				id := w.NewGroup(w.Looks[old])
+				delete(w.Looks, old)
+				for i := range block {
+					block[i].Group = id
+				}
+			}
+		}
+		if now.Strip(s.Window) == nil && !slices.ContainsFunc(s.Slots, func(slot Slot) bool { return !staysGrouped(slot, live) }) {
+			blank := w.NewTab(Page{URL: "about:blank"})
+			s.Slots, w.Close = append(s.Slots, blank), append(slices.Clone(w.Close), blank.Tab)
+		}
+	}
+}
+
+func staysGrouped(wanted Slot, live map[model.TabID]place) bool {
+	at, exists := live[wanted.Tab]
+	return exists && wanted.Group != model.NoGroup && at.Group == wanted.Group
+}
