@@ -47,6 +47,7 @@ linters:
           files: ["${base-path}/ui/**", "!$test"]
           allow:
             - github.com/tabtiller/tabtiller/bridge$
+            - github.com/tabtiller/tabtiller/bridge/wire$
             - github.com/tabtiller/tabtiller/keymap
             - github.com/tabtiller/tabtiller/model
             - github.com/tabtiller/tabtiller/ui

@@ -21,7 +21,7 @@ demo: build
 # Many packages start a browser, so only two run at a time.
 test:
 	@.ci/need browser display font $(if $(RACE),cc)
-	go test -p 2 $(if $(RACE),-race) $(PKGS)
+	go test -count=1 -p 2 $(if $(RACE),-race) $(PKGS)
 
 lint: lint-go lint-js
 

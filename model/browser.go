@@ -74,6 +74,9 @@ func (b *Browser) Follow(id TabID) TabID {
 
 // Replace records that a tab's id changed from old to id.
 func (b *Browser) Replace(old, id TabID) {
+	if b.replaced[old] == id || id == 0 {
+		return
+	}
 	if t := b.index()[old]; t != nil {
 		delete(b.tabs, old)
 		t.ID, b.tabs[id] = id, t
@@ -90,8 +93,13 @@ func (b *Browser) Replace(old, id TabID) {
 }
 
 // Inherit takes from an earlier mirror of the same run what no query to Chrome
-// can tell: when tabs were last left, and which groups they were taken from.
+// can tell: the notes, the old ids, when tabs were last left, and which groups
+// they were taken from.
 func (b *Browser) Inherit(earlier *Browser) {
+	for _, old := range earlier.retired {
+		b.Replace(old, earlier.replaced[old])
+	}
+	b.Notes = earlier.Notes.Only(b, func(*Window) bool { return true })
 	for old := range earlier.Tabs() {
 		if t := b.Tab(old.ID); t != nil {
 			t.LastAccessed, t.left = max(t.LastAccessed, old.LastAccessed), old.left

@@ -62,3 +62,8 @@ func AsError(err error) *Error {
 	}
 	return &Error{Code: CodeOf(err), Message: err.Error()}
 }
+
+// NoTab is the error for an id that no open tab has.
+func NoTab(id TabID) error {
+	return Errorf(TabNotFound, "there is no tab %d: it may have been closed", id)
+}

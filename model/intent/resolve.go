@@ -117,7 +117,7 @@ func (in Intent) Select(b *model.Browser, now time.Time) ([]*model.Tab, error) {
 		named := make(plan.Set, len(in.Tabs))
 		for _, id := range in.Tabs {
 			if b.Tab(id) == nil {
-				return nil, model.Errorf(model.TabNotFound, "there is no tab %d: it may have been closed", id)
+				return nil, model.NoTab(id)
 			}
 			named[b.Follow(id)] = true
 		}

@@ -162,3 +162,8 @@ func staysGrouped(wanted Slot, live map[model.TabID]place) bool {
 	at, exists := live[wanted.Tab]
 	return exists && wanted.Group != model.NoGroup && at.Group == wanted.Group
 }
+
+// Shows reports whether the wish has a tab in front in its window.
+func (w Wish) Shows(id model.TabID) bool {
+	return slices.ContainsFunc(w.Strips, func(s *Strip) bool { return s.Active == id })
+}

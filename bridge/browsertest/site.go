@@ -1,0 +1,50 @@
+package browsertest
+
+import (
+	"fmt"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+)
+
+// Site serves a page for any name, whose title is that name.
+type Site struct {
+	*httptest.Server
+	handlers sync.Map
+}
+
+func newSite() *Site {
+	s := &Site{}
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		if handler, ok := s.handlers.Load(name); ok {
+			handler.(http.HandlerFunc)(w, r)
+			return
+		}
+		fmt.Fprintf(w, `<!doctype html><title>%[1]s</title><link rel="icon" href="data:,"><h1>%[1]s</h1>`, html.EscapeString(name))
+	}))
+	return s
+}
+
+// Close stops the server, without waiting for pages that hang on purpose.
+func (s *Site) Close() {
+	s.CloseClientConnections()
+	s.Server.Close()
+}
+
+// Address returns the URL of a page: "a" is on localhost, "a@docs" on docs.localhost.
+func (s *Site) Address(name string) string {
+	name, host, _ := strings.Cut(name, "@")
+	return strings.Replace(s.URL, "127.0.0.1", strings.TrimPrefix(host+".localhost", "."), 1) + "/" + name
+}
+
+// Handle serves a page with a handler of the test's own.
+func (s *Site) Handle(name string, handler http.HandlerFunc) { s.handlers.Store(name, handler) }
+
+// Page serves a page with this HTML.
+func (s *Site) Page(name, markup string) {
+	s.Handle(name, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, markup) })
+}

@@ -1,0 +1,2 @@
+// `tabtiller setup` writes this file anew, with a fingerprint of the others.
+export const FILES = "";

@@ -1,0 +1,58 @@
+// Who this browser is: an id that lasts, and the id of its present run.
+
+import { FILES } from "./build.js";
+
+const PROTOCOL = 1;
+const KEPT_REPLACEMENTS = 5000;
+
+/**
+ * Returns the id stored under a key, drawing it the first time.
+ * @param {chrome.storage.StorageArea} area
+ * @param {string} key
+ * @returns {Promise<string>}
+ */
+async function storedID(area, key) {
+  const stored = (await area.get(key))[key];
+  if (typeof stored === "string") return stored;
+  const id = crypto.randomUUID();
+  await area.set({ [key]: id });
+  return id;
+}
+
+/** @type {Promise<[number, number][]>} */
+const replaced = chrome.storage.session.get("replaced").then((stored) => (Array.isArray(stored.replaced) ? stored.replaced : []));
+let saving = false;
+
+/**
+ * Remembers that a tab got a new id, for a hub that was not there to see it.
+ * @param {number} id
+ * @param {number} old
+ */
+export async function noteReplacement(id, old) {
+  const list = await replaced;
+  list.push([old, id]);
+  list.splice(0, list.length - KEPT_REPLACEMENTS);
+  if (saving) return;
+  saving = true;
+  setTimeout(() => {
+    saving = false;
+    chrome.storage.session.set({ replaced: list });
+  }, 20);
+}
+
+/** Describes the browser and this extension to the hub. */
+export async function about() {
+  const agent = /** @type {{userAgentData?: {brands: {brand: string, version: string}[]}}} */ (/** @type {unknown} */ (navigator));
+  const brands = (agent.userAgentData?.brands ?? []).filter(({ brand }) => !/not.*brand/i.test(brand));
+  const { brand, version } = brands.find((b) => b.brand !== "Chromium") ?? brands[0] ?? { brand: "Browser", version: "" };
+  return {
+    protocol: PROTOCOL,
+    files: FILES,
+    id: await storedID(chrome.storage.local, "id"),
+    run: await storedID(chrome.storage.session, "run"),
+    brand: brand.replace(/^(Google|Microsoft) /, ""),
+    version,
+    pages: "scripting" in chrome,
+    replaced: await replaced,
+  };
+}

@@ -1,0 +1,92 @@
+// Finds the hub, proves who we are, and passes its requests on, for ever.
+
+import { newNonce, proof } from "./handshake.js";
+import { serve } from "./ops.js";
+
+const PROBE_MS = 250;
+const REFUSED_MS = 2000;
+// The hub pings every few seconds, so this much silence is a dead socket.
+const SILENCE_MS = 8000;
+
+/** @typedef {{id?: number, op?: string, error?: {code: string, message: string}}} Header */
+/** @typedef {{port: number, secret: string}} Pairing */
+
+export async function keepConnected() {
+  for (;;) {
+    let pause = PROBE_MS;
+    try {
+      // Read on every dial, so that a new port or secret needs no reload.
+      /** @type {Pairing} */
+      const pairing = await (await fetch(chrome.runtime.getURL("pairing.json"))).json();
+      // Chrome delays repeated failed WebSocket dials, but not failed fetches.
+      await fetch(`http://127.0.0.1:${pairing.port}/`, {
+        method: "HEAD",
+        mode: "no-cors",
+        credentials: "omit",
+        cache: "no-store",
+        signal: AbortSignal.timeout(SILENCE_MS),
+      });
+      pause = (await connect(pairing)) ? 0 : REFUSED_MS;
+    } catch {
+      // No hub is listening yet.
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/**
+ * Runs one connection to its end, and tells whether the hub proved itself.
+ * Until it has, nothing is sent but a nonce and nothing is done for it.
+ * @param {Pairing} pairing
+ * @returns {Promise<boolean>}
+ */
+function connect({ port, secret }) {
+  return new Promise((resolve) => {
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`);
+    const nonce = newNonce();
+    /** @type {ReturnType<typeof serve> | undefined} */
+    let server;
+    let challenged = false;
+    let heard = Date.now();
+
+    /** @type {(header: Header, body?: unknown) => void} */
+    const send = (header, body) => {
+      const message = `${JSON.stringify(header)}\n${JSON.stringify(body) ?? "null"}`;
+      if (socket.readyState === WebSocket.OPEN) socket.send(message);
+    };
+    // The wall clock, unlike a timer, counts the time that the machine slept.
+    const watchdog = setInterval(() => Date.now() - heard > SILENCE_MS && end(), 1000);
+    const end = () => {
+      clearInterval(watchdog);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+      server?.close();
+      resolve(server !== undefined);
+    };
+
+    /** @type {(header: Header, body: {nonce?: unknown, proof?: unknown}) => Promise<void>} */
+    const answerChallenge = async (header, body) => {
+      const first = !challenged;
+      challenged = true;
+      if (!first || header.op !== "challenge" || body.proof !== (await proof(secret, "hub", nonce, String(body.nonce)))) return end();
+      const ours = await proof(secret, "peer", nonce, String(body.nonce));
+      if (socket.readyState !== WebSocket.OPEN) return;
+      server = serve(send);
+      send({ op: "proof" }, { proof: ours });
+    };
+
+    socket.onopen = () => send({ op: "hello" }, { role: "browser", nonce });
+    socket.onclose = end;
+    socket.onmessage = async ({ data }) => {
+      heard = Date.now();
+      try {
+        const cut = data.indexOf("\n");
+        const header = JSON.parse(data.slice(0, cut));
+        const body = JSON.parse(data.slice(cut + 1));
+        await (server ? server.handle(header, body) : answerChallenge(header, body));
+      } catch {
+        end();
+      }
+    };
+  });
+}

@@ -1,0 +1,73 @@
+package hub
+
+import (
+	"context"
+	"time"
+
+	"github.com/tabtiller/tabtiller/bridge/runner"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// browser is one connection of an extension, and its mirror. A browser that
+// connects again is a new one, so a job never outlives the ids that it holds.
+type browser struct {
+	hub   *Hub
+	peer  *wire.Peer
+	about wire.About
+
+	// All below is guarded by the hub's mu.
+	mirror *model.Browser
+	// live says that the mirror is true: it has been read and the connection holds.
+	live   bool
+	leftAt time.Time
+	// reading collects the events that arrive during a fresh reading; nil outside one.
+	reading *[]model.Event
+	doubt   chan struct{}
+	// listeners take the events of watches other than the mirror's own, by key.
+	listeners map[string]func(wire.NativeEvent)
+	// acting holds the kind of each intent that is changing this browser.
+	acting map[*turn]string
+}
+
+// Send starts a native call.
+func (b *browser) Send(method string, args ...any) *wire.Pending {
+	return b.peer.Ask(wire.ExtCall, wire.NativeCall{Method: method, Args: args}, nil)
+}
+
+// call makes a native call and waits for its answer.
+func (b *browser) call(ctx context.Context, method string, args ...any) (wire.Reply, error) {
+	return runner.Wait(ctx, b.Send(method, args...), runner.CallTime)
+}
+
+// View calls read with the mirror.
+func (b *browser) View(read func(*model.Browser)) { b.hub.locked(func() { read(b.mirror) }) }
+
+// Await returns once the mirror passes the test.
+func (b *browser) Await(ctx context.Context, test func(*model.Browser) bool) error {
+	gone := false
+	err := b.hub.await(ctx, func() bool {
+		select {
+		case <-b.peer.Done():
+			gone = true
+		default:
+		}
+		return gone || test(b.mirror)
+	})
+	if gone {
+		return runner.ErrGone
+	}
+	return err
+}
+
+// NameWindow gives a window a name for the rest of the browser's run.
+func (b *browser) NameWindow(id model.WindowID, name string) error {
+	return b.editNotes(func(m *model.Browser) { m.Notes.NameWindow(id, name) })
+}
+
+// settle gives a change that is under way a moment to complete.
+func (b *browser) settle(ctx context.Context) {
+	brief, stop := context.WithTimeout(ctx, 250*time.Millisecond)
+	defer stop()
+	_ = b.Await(brief, (*model.Browser).Settled) // During a drag it stays as it is.
+}

@@ -1,0 +1,15 @@
+package hub
+
+// installFeatures gives each feature its routes and hooks.
+func (h *Hub) installFeatures() {
+	h.installStatus()
+	h.installFeed()
+	h.installLists()
+	h.installIntents()
+	h.installHistory()
+	h.installRules()
+
+	h.installCalls()
+
+	h.installSessions()
+}

@@ -1,0 +1,130 @@
+package hub
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"github.com/tabtiller/tabtiller/bridge/runner"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+)
+
+const (
+	pingTime = 2 * time.Second
+	// silenceTime without a pong, or anything else, is a dead socket.
+	silenceTime = 8 * time.Second
+	// calmTime lets a burst of events pass before the browser is read again.
+	calmTime = 100 * time.Millisecond
+)
+
+// serveBrowser runs an extension's connection to its end.
+func (h *Hub) serveBrowser(peer *wire.Peer) {
+	b := &browser{hub: h, peer: peer, doubt: make(chan struct{}, 1), listeners: map[string]func(wire.NativeEvent){}, acting: map[*turn]string{}}
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	tasks.Go(b.ping)
+	tasks.Go(func() {
+		if err := b.keepMirror(); err != nil {
+			h.Log.Warn("could not read a browser", "error", err)
+			peer.Close()
+		}
+	})
+	err := peer.Serve(silenceTime, func(header wire.Header, body []byte) {
+		var native wire.NativeEvent
+		if _, err := json.Parse(body, &native, json.DontCopyRawMessage); header.Op == wire.ExtEvent && err == nil {
+			h.locked(func() { b.receive(native) })
+		}
+	})
+	h.locked(func() {
+		if b.live {
+			h.Log.Info("browser left", "name", b.mirror.Name, "cause", err)
+			h.leave(b)
+		}
+		h.signal()
+	})
+}
+
+func (b *browser) ping() {
+	tick := time.NewTicker(pingTime)
+	defer tick.Stop()
+	for {
+		select {
+		case <-b.peer.Done():
+			return
+		case <-tick.C:
+			b.peer.Ask(wire.ExtPing, nil, nil).Abandon()
+		}
+	}
+}
+
+// keepMirror reads the browser once, and again only when an event casts doubt
+// on the mirror.
+func (b *browser) keepMirror() error {
+	if err := b.greet(); err != nil {
+		return err
+	}
+	for {
+		select {
+		case <-b.peer.Done():
+			return nil
+		case <-b.doubt:
+		}
+		select {
+		case <-b.peer.Done():
+			return nil
+		case <-time.After(calmTime):
+		}
+		if err := b.read(); err != nil {
+			return err
+		}
+	}
+}
+
+func (b *browser) greet() error {
+	h := b.hub
+	h.locked(func() { h.greeting, h.lastGreeted = h.greeting+1, time.Now() })
+	defer h.locked(func() { h.greeting--; h.signal() })
+	reply, err := runner.Wait(h.ctx, b.peer.Ask(wire.ExtAbout, nil, nil), runner.CallTime)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(reply.Body, &b.about); err != nil {
+		return err
+	}
+	if b.about.Protocol != wire.Protocol {
+		// It stays connected, and unused, so that it does not dial again and again.
+		h.locked(func() { h.report("protocol", mismatch(b.about)) })
+		return nil
+	}
+	if b.about.ID == "" || b.about.Run == "" || strings.Trim(b.about.ID, "0123456789abcdefghijklmnopqrstuvwxyz-") != "" {
+		return fmt.Errorf("its id %.40q is not one that the extension makes", b.about.ID)
+	}
+	if err := b.identify(); err != nil {
+		return err
+	}
+	var watches []*wire.Pending
+	for _, event := range model.MirrorEvents {
+		watch := wire.NativeWatch{Key: event, Event: event}
+		if strings.HasPrefix(event, "windows.") {
+			watch.Args = []any{map[string]any{"windowTypes": windowTypes}}
+		}
+		watches = append(watches, b.peer.Ask(wire.ExtWatch, watch, nil))
+	}
+	for _, watch := range watches {
+		if _, err := runner.Wait(h.ctx, watch, runner.CallTime); err != nil {
+			return err
+		}
+	}
+	return b.read()
+}
+
+func mismatch(about wire.About) error {
+	if about.Protocol > wire.Protocol {
+		return fmt.Errorf("the extension in %.40s is newer than this tabtiller: upgrade tabtiller", about.Brand)
+	}
+	return fmt.Errorf("the extension in %.40s is too old: run `tabtiller setup`, then reload it at chrome://extensions", about.Brand)
+}

@@ -1,0 +1,60 @@
+package hub
+
+import (
+	"time"
+
+	"github.com/tabtiller/tabtiller/bridge/store"
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// savedNotes keeps a browser's notes across restarts of the hub. They are void
+// once its run has ended.
+type savedNotes struct {
+	store.Format
+	Run   string      `json:"run"`
+	Notes model.Notes `json:"notes"`
+}
+
+func (h *Hub) notesFile(id string) string { return h.Paths.InState("notes", id+".json") }
+
+// loadNotes returns an empty mirror with what was noted in this run.
+func (h *Hub) loadNotes(id, run string) (*model.Browser, error) {
+	var saved savedNotes
+	_, err := load(h.notesFile(id), &saved)
+	if err != nil || saved.Run != run {
+		saved.Notes = model.Notes{}
+	}
+	return &model.Browser{ID: id, Run: run, Notes: saved.Notes}, err
+}
+
+// editNotes lets edit change the mirror's notes with mu held, tells the clients,
+// and returns once the notes are on disk.
+func (b *browser) editNotes(edit func(*model.Browser)) error {
+	b.View(func(m *model.Browser) {
+		edit(m)
+		b.publishNotes()
+	})
+	return b.saveNotes()
+}
+
+// publishNotes tells the clients of changed notes. The caller holds mu.
+func (b *browser) publishNotes() {
+	e := model.NewEvent(model.NotesChanged, b.mirror.Notes)
+	e.Time = time.Now().UnixMilli()
+	b.publish(e)
+}
+
+func (b *browser) saveNotes() error {
+	b.hub.saving.Lock()
+	defer b.hub.saving.Unlock()
+	var path string
+	saved := savedNotes{Format: store.Current}
+	b.View(func(m *model.Browser) {
+		path, saved.Run = b.hub.notesFile(m.ID), m.Run
+		saved.Notes = m.Notes.Only(m, func(w *model.Window) bool { return !w.Incognito })
+	})
+	if refused, err := load(path, &savedNotes{}); refused {
+		return err
+	}
+	return store.Write(path, saved)
+}

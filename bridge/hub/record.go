@@ -1,0 +1,111 @@
+package hub
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tabtiller/tabtiller/bridge/history"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+// begin records an action before its first call, so that it can be undone even
+// if the hub dies halfway.
+func (h *Hub) begin(a *action) {
+	switch {
+	case a.reverses != nil:
+		// The step turns round only once the tabs that it holds are back.
+		a.step = *a.reverses
+		a.step.Undone = !a.step.Undone
+	case a.unrecorded || !slices.ContainsFunc(a.parts, func(p *part) bool { return !p.change.Empty() }):
+		a.unrecorded = true
+		return
+	default:
+		a.step = history.Step{ID: h.history.NewID(), Label: a.outcome.Label, Time: time.Now()}
+	}
+	h.locked(func() { h.running[a.step.ID] = true })
+	if a.reverses == nil && a.parts[0].steps[0].Op != plan.Close {
+		_ = h.record(a, true, false) // conclude tries again, and reports.
+	}
+}
+
+// record puts the action in the history as far as it has got.
+func (h *Hub) record(a *action, unfinished, durable bool) error {
+	if a.unrecorded {
+		return nil
+	}
+	step := a.step
+	step.Parts, step.Unfinished = nil, unfinished
+	h.locked(func() {
+		for _, p := range a.parts {
+			m := p.browser.mirror
+			step.Parts = append(step.Parts, history.Part{Browser: m.ID, Run: m.Run, Change: p.actual()})
+		}
+	})
+	return h.put(step, durable)
+}
+
+// put stores a step, keeping whatever is incognito off the disk.
+func (h *Hub) put(step history.Step, durable bool) error {
+	public := step
+	public.Parts = slices.Clone(step.Parts)
+	h.locked(func() {
+		for i, p := range public.Parts {
+			var whole bool
+			if public.Parts[i].Change, whole = p.Change.Public(h.browsers[p.Browser].mirror); !whole {
+				public.Label = "Changed tabs"
+			}
+		}
+	})
+	return h.history.Put(step, public, durable)
+}
+
+// actual is the part's change with the ids that Chrome gave. The caller holds mu.
+func (p *part) actual() plan.Change {
+	if p.job == nil {
+		return p.change
+	}
+	m := p.browser.mirror
+	change := p.job.IDs.In(m).Change(p.change)
+	if p.failed && p.browser.live {
+		return change.CutShort(plan.Of(m))
+	}
+	for id, look := range change.After.Looks {
+		if g := m.Groups[id]; g != nil {
+			look.Collapsed = g.Collapsed
+			change.After.Looks[id] = look
+		}
+	}
+	return change
+}
+
+// conclude records how the action ended.
+func (h *Hub) conclude(a *action, failure error) {
+	if a.unrecorded {
+		return
+	}
+	var err error
+	sent := false
+	for _, p := range a.parts {
+		if p.job != nil {
+			sent = sent || len(p.job.Calls) > 0
+			_ = h.history.Remade(p.browser.about.Run, p.job.IDs) // The write below fails alike, and reports.
+		}
+	}
+	code := model.CodeOf(failure)
+	switch {
+	case failure != nil && a.reverses != nil && (code != model.BrowserError || !a.reverses.Unfinished):
+		// Undoing again goes on from here. What Chrome refuses twice is given up.
+		step := *a.reverses
+		step.Unfinished = step.Unfinished || sent
+		err = h.put(step, false)
+	case !sent && a.reverses == nil:
+		_ = h.history.Drop(a.step.ID) // The action's own error says what is wrong with the disk.
+	default:
+		a.outcome.Undoable = true
+		err = h.record(a, code == model.OutcomeUnknown || code == model.NoBrowser, false)
+	}
+	if err != nil {
+		a.outcome.Notes = append(a.outcome.Notes, "This can be undone only while the hub runs: "+model.Clean(err.Error()))
+	}
+}

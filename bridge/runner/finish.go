@@ -1,0 +1,83 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+// finish does what cannot be planned twice: sleeping, reloading and closing.
+func (j *Job) finish(ctx context.Context) error {
+	if err := j.sleepAndWake(ctx); err != nil {
+		return err
+	}
+	if j.failures != nil {
+		kept := ""
+		if len(j.Want.Close) > 0 {
+			kept = "; so nothing was closed"
+		}
+		return model.Errorf(model.BrowserError, "%s%s", some(j.failures), kept)
+	}
+	if len(j.Want.Close) == 0 {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := j.BeforeClose(); err != nil {
+		return fmt.Errorf("nothing was closed, because the undo record could not be written: %w", err)
+	}
+	return j.close(ctx)
+}
+
+func (j *Job) sleepAndWake(ctx context.Context) error {
+	loader := j.newLoader()
+	defer loader.wait()
+	for _, id := range j.awake() {
+		loader.lull(ctx, id, false)
+	}
+	var flying []flight
+	for _, id := range j.Want.Sleep {
+		flying = append(flying, j.send(plan.Step{Op: plan.Sleep, Tabs: []model.TabID{id}}))
+	}
+	for i, id := range j.Want.Reload {
+		if ctx.Err() != nil {
+			break
+		}
+		f := j.send(plan.Step{Op: plan.Reload, Tabs: []model.TabID{id}})
+		flying = append(flying, f)
+		if len(j.Want.Reload) > 2*loading {
+			j.Progress(intent.Progress{Done: i, Total: len(j.Want.Reload), Text: "loading tabs"})
+			if err := j.settle(ctx); err == nil {
+				loader.watch(ctx, id, func(model.TabID) {})
+			}
+		}
+	}
+	for _, f := range flying {
+		if err := j.land(context.WithoutCancel(ctx), f); fatal(err) {
+			return err
+		} else if err != nil {
+			j.fail(f, err)
+		}
+	}
+	loader.wait()
+	if awake := j.awake(); len(awake) > 0 {
+		j.Notes = append(j.Notes, "Left "+model.Count(len(awake), "slow tab")+" loading instead of asleep")
+	}
+	return ctx.Err()
+}
+
+// awake returns the new tabs that should be asleep and are not.
+func (j *Job) awake() (ids []model.TabID) {
+	j.Browser.View(func(b *model.Browser) {
+		for _, id := range j.drowsy {
+			if t := b.Tab(id); t != nil && !t.Asleep() && !t.Active {
+				ids = append(ids, t.ID)
+			}
+		}
+	})
+	return ids
+}

@@ -1,0 +1,19 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tabtiller/tabtiller/model/intent"
+)
+
+func (a *app) openCommand() *cobra.Command {
+	c := a.intentCommand(intent.Open, "open URL...", "Open tabs and print their ids")
+	c.Args = cobra.MinimumNArgs(1)
+	c.prepare = func(args []string) error {
+		c.in.URLs = args
+		return nil
+	}
+	c.Flags().BoolVar(&c.in.Background, "background", false, "do not show the tab")
+	c.text(&c.in.To, "window", "in this `WINDOW`, or \"new\"").text(&c.in.Into, "group", "in this `GROUP`, which is made if there is none")
+	return c.Command
+}

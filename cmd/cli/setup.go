@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tabtiller/tabtiller/bridge/apiref"
+	"github.com/tabtiller/tabtiller/bridge/extension"
+	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+)
+
+func (a *app) setupCommands() []*cobra.Command {
+	var given settings.Setup
+	var dropped []string
+	cmd := &cobra.Command{
+		Use: "setup", Short: "Write the browser extension and guide its loading", Args: cobra.NoArgs, Annotations: ownTerminal(),
+		Long: "Write the browser extension and guide its loading.\nRun again, it keeps the secret, the port and earlier choices.",
+	}
+	flags := cmd.Flags()
+	flags.Var(filled{&given.ExtensionDir}, "dir", "write the extension to this `FOLDER`")
+	flags.IntVar(&given.Port, "port", 0, "the loopback `PORT` for the hub (default a free one)")
+	flags.BoolVar(&given.NoPages, "no-pages", false, "give the extension no access to pages; =false gives it back")
+	flags.StringSliceVar(&given.Permissions, "permission", nil, "add an extension permission by `NAME`, such as bookmarks")
+	flags.StringSliceVar(&dropped, "drop-permission", nil, "remove a permission that was added, by `NAME`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if flags.Changed("port") && (given.Port < 1024 || given.Port > 65535) {
+			return usage("--port is a number from 1024 to 65535")
+		}
+		for _, name := range given.Permissions {
+			if !slices.Contains(apiref.Permissions(), name) {
+				return usage("%q is not an extension permission; Chrome's are listed at https://developer.chrome.com/docs/extensions/reference/permissions-list", name)
+			}
+		}
+		dir, err := filepath.Abs(given.ExtensionDir)
+		if err != nil {
+			return err
+		}
+		return a.setUp(cmd.Context(), func(s *settings.Setup) {
+			if flags.Changed("dir") {
+				s.ExtensionDir = dir
+			}
+			if flags.Changed("port") {
+				s.Port = given.Port
+			}
+			if flags.Changed("no-pages") {
+				s.NoPages = given.NoPages
+			}
+			s.Permissions = slices.Compact(slices.Sorted(slices.Values(append(s.Permissions, given.Permissions...))))
+			s.Permissions = slices.DeleteFunc(s.Permissions, func(name string) bool { return slices.Contains(dropped, name) })
+		})
+	}
+	return []*cobra.Command{cmd}
+}
+
+func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {
+	running := a.connect(true)
+	defer running.Close()
+	before, notRunning := running.Status(ctx, false)
+	setup, err := extension.Install(a.paths, choose)
+	if err != nil {
+		return err
+	}
+	if notRunning == nil && before.Port != setup.Port {
+		_ = running.Stop(ctx, false) // Left running, it notices the new port itself.
+	}
+	if a.json {
+		return a.printValue(map[string]any{"extensionDir": setup.ExtensionDir})
+	}
+	if !a.interactive {
+		a.explainLoading(setup)
+		return nil
+	}
+	return a.awaitExtension(ctx, setup)
+}
+
+func (a *app) explainLoading(setup settings.Setup) {
+	fmt.Fprintf(a.stderr, `Load the extension into Chrome, Chromium, Brave or Edge:
+
+  1. Open chrome://extensions
+  2. Switch on "Developer mode"
+  3. Click "Load unpacked" and choose this folder:
+
+     %s
+
+`, model.Clean(setup.ExtensionDir))
+}
+
+// awaitExtension waits for a browser to connect with the extension just written.
+func (a *app) awaitExtension(ctx context.Context, setup settings.Setup) error {
+	said := ""
+	for {
+		if _, err := a.hub.Next(ctx, false); err != nil {
+			return err
+		}
+		status, err := a.hub.Status(ctx, false)
+		if err != nil {
+			return err
+		}
+		outdated := slices.IndexFunc(status.Browsers, func(b wire.BrowserInfo) bool { return b.Outdated })
+		switch {
+		case len(status.Browsers) == 0 && said == "":
+			said = "load"
+			a.explainLoading(setup)
+			a.say("Waiting for the browser… (ctrl+c stops waiting, and keeps the set-up)")
+		case outdated >= 0 && said != "reload":
+			said = "reload"
+			a.say("The extension has changed. In %s, open chrome://extensions and click the reload arrow on tabtiller.", status.Browsers[outdated].Name)
+		case len(status.Browsers) > 0 && outdated < 0:
+			for _, b := range status.Browsers {
+				a.say("✓ %s is connected, with %s.", b.Name, model.Count(b.Tabs, "tab"))
+			}
+			if said == "" {
+				a.say("To add another browser or profile, load this folder into it: %s", setup.ExtensionDir)
+			}
+			a.say("Run `tabtiller` to see your tabs.")
+			return nil
+		}
+	}
+}
