@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/runner"
@@ -70,4 +71,25 @@ func (b *browser) settle(ctx context.Context) {
 	brief, stop := context.WithTimeout(ctx, 250*time.Millisecond)
 	defer stop()
 	_ = b.Await(brief, (*model.Browser).Settled) // During a drag it stays as it is.
+}
+
+// awaitLoad waits until the tabs' pages have loaded.
+func (b *browser) awaitLoad(ctx context.Context, tabs []model.TabID, patience time.Duration) error {
+	ctx, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	var closed error
+	err := b.Await(ctx, func(m *model.Browser) bool {
+		for ; len(tabs) > 0; tabs = tabs[1:] {
+			if t := m.Tab(tabs[0]); t == nil {
+				closed = model.Errorf(model.TabClosed, "tab %d closed before its page had loaded", tabs[0])
+			} else if t.Loading() || t.URL == "" {
+				return false
+			}
+		}
+		return true
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return model.Errorf(model.BrowserError, "tab %d is open, but its page has not loaded in %v", tabs[0], patience)
+	}
+	return errors.Join(err, closed)
 }

@@ -22,7 +22,11 @@ func (h *Hub) do(r request, req wire.DoRequest) (intent.Outcome, error) {
 		}
 		return draftIntent(browsers, in)
 	}
-	return h.perform(r, cmp.Or(in.Browser, req.Browser), a)
+	outcome, err := h.perform(r, cmp.Or(in.Browser, req.Browser), a)
+	if err == nil && in.WaitLoad > 0 && !in.DryRun && len(a.parts) == 1 {
+		err = a.parts[0].browser.awaitLoad(r, outcome.Tabs, in.WaitLoad)
+	}
+	return outcome, err
 }
 
 // draftIntent works an intent out in each browser that it is meant for.

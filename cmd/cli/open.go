@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -9,8 +11,14 @@ import (
 func (a *app) openCommand() *cobra.Command {
 	c := a.intentCommand(intent.Open, "open URL...", "Open tabs and print their ids")
 	c.Args = cobra.MinimumNArgs(1)
+	wait := c.Flags().String("wait", "", "with `load`, return only when the pages have loaded")
+	timeout := c.Flags().Duration("timeout", 30*time.Second, "how long --wait waits")
 	c.prepare = func(args []string) error {
-		c.in.URLs = args
+		if c.in.URLs = args; *wait == "load" {
+			c.in.WaitLoad = *timeout
+		} else if *wait != "" {
+			return usage(`--wait takes "load"`)
+		}
 		return nil
 	}
 	c.Flags().BoolVar(&c.in.Background, "background", false, "do not show the tab")

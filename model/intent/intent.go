@@ -73,12 +73,14 @@ type Intent struct {
 	Color     string  `json:"color,omitempty"`
 	Collapsed *bool   `json:"collapsed,omitempty"`
 
-	URLs       []string    `json:"urls,omitempty"`
-	Background bool        `json:"background,omitempty"`
-	By         string      `json:"by,omitempty"`
-	Rules      []Rule      `json:"rules,omitempty"`
-	Edit       *plan.Edit  `json:"edit,omitempty"`
-	Closed     []ClosedTab `json:"closed,omitempty"`
+	URLs       []string `json:"urls,omitempty"`
+	Background bool     `json:"background,omitempty"`
+	// WaitLoad, if not zero, is how long to wait for opened pages to load.
+	WaitLoad time.Duration `json:"waitLoad,omitempty"`
+	By       string        `json:"by,omitempty"`
+	Rules    []Rule        `json:"rules,omitempty"`
+	Edit     *plan.Edit    `json:"edit,omitempty"`
+	Closed   []ClosedTab   `json:"closed,omitempty"`
 
 	// Previewed, if not nil, lists the only tabs that may be closed: those that
 	// the person saw in a preview.
