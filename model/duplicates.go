@@ -51,14 +51,14 @@ func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
 	return surplus
 }
 
-// ByRecency orders tabs with the most recently used first. The tab in front
-// of the person is in use now, whenever it was brought there.
-func (b *Browser) ByRecency(x, y *Tab) int {
-	used := func(t *Tab) float64 {
-		if t.Active && t.WindowID == b.LastFocused {
-			return 1 << 62
-		}
-		return t.LastAccessed
+// LastUse is a number that grows with how recently a tab was used. The tab in
+// front of the person is in use now, whenever it was brought there.
+func (b *Browser) LastUse(t *Tab) float64 {
+	if t.Active && t.WindowID == b.LastFocused {
+		return 1 << 62
 	}
-	return cmp.Compare(used(y), used(x))
+	return t.LastAccessed
 }
+
+// ByRecency orders tabs with the most recently used first.
+func (b *Browser) ByRecency(x, y *Tab) int { return cmp.Compare(b.LastUse(y), b.LastUse(x)) }
