@@ -1,0 +1,159 @@
+// Package keymap is the one table of the terminal UI's actions. Dispatch, the
+// footer, the help and the key reference all read it, with the user's overrides.
+package keymap
+
+// Action names something that a key does. It is the name used in config.toml.
+type Action string
+
+// Mode is a set of the states in which the screen takes keys.
+type Mode uint
+
+// The modes.
+const (
+	Browse Mode = 1 << iota // the tree, with nothing open over it
+	Move                    // choosing a drop point
+	Tidy                    // the tidy menu
+	Color                   // the swatches
+	Dialog                  // a question, or text to read
+	Typing                  // a prompt, or a list that filters as you type
+
+	lists = Browse | Move | Tidy | Dialog
+	asks  = Move | Tidy | Color | Dialog | Typing
+)
+
+// Rows is a set of the things that an action can be aimed at.
+type Rows uint
+
+// What the cursor can be on. Marks take the place of the cursor's row.
+const (
+	Nothing Rows = 1 << iota
+	LooseTab
+	GroupedTab
+	GroupRow
+	WindowRow
+	BrowserRow
+	Marks
+
+	tab      = LooseTab | GroupedTab
+	inGroup  = GroupedTab | GroupRow
+	inWindow = tab | GroupRow | WindowRow
+	anyRow   = inWindow | BrowserRow
+	tabs     = anyRow | Marks
+)
+
+// Binding is one line of the table.
+type Binding struct {
+	Action Action
+	Keys   []string
+	Modes  Mode
+	// On is what the action is aimed at; zero if it needs nothing. Without
+	// Marks in it, the action looks at the cursor's row even when there are some.
+	On Rows
+	// Hint is its word in the footer, shown on the rows in HintOn.
+	Hint   string
+	HintOn Rows
+	Help   string
+	// Section is its heading in the help.
+	Section string
+	// Local says that it changes nothing in the browser.
+	Local bool
+}
+
+func keys(names ...string) []string { return names }
+
+func section(name string, local bool, bindings ...Binding) []Binding {
+	for i := range bindings {
+		b := &bindings[i]
+		b.Section, b.Local = name, local
+		if b.Modes == 0 {
+			b.Modes = Browse
+		}
+	}
+	return bindings
+}
+
+// table lists the actions in the order of the help and of the footer.
+func table() [][]Binding {
+	return [][]Binding{
+		section("Organize", false,
+			Binding{Action: "show", Keys: keys("enter"), On: anyRow, Hint: "show", HintOn: tab, Help: "Show this tab in the browser and raise its window"},
+			Binding{Action: "group", Keys: keys("t"), On: tabs, Hint: "group", HintOn: tab | Marks, Help: "Group: type a new name or pick a group"},
+			Binding{Action: "ungroup", Keys: keys("T"), On: tabs, Hint: "ungroup", HintOn: GroupRow | Marks, Help: "Ungroup: take out of the group"},
+			Binding{Action: "rename", Keys: keys("r"), On: inGroup | WindowRow | BrowserRow, Hint: "rename", HintOn: GroupRow | WindowRow | BrowserRow, Help: "Rename the group, window or browser"},
+			Binding{Action: "color", Keys: keys("c"), On: inGroup, Hint: "color", HintOn: inGroup, Help: "Color the group: then 1 to 9"},
+			Binding{Action: "collapse", Keys: keys("z"), On: inGroup, Hint: "collapse", HintOn: GroupRow, Help: "Collapse or expand the group in the browser"},
+			Binding{Action: "dissolve", Keys: keys("ctrl+t"), On: inGroup, Help: "Dissolve the whole group and keep its tabs"},
+			Binding{Action: "name_window", Keys: keys("W"), On: inWindow, Help: "Name the window"},
+			Binding{Action: "move", Keys: keys("m"), On: tabs, Hint: "move", HintOn: tab | GroupRow | Marks, Help: "Move: choose a drop point in the tree"},
+			Binding{Action: "move_to", Keys: keys("M"), On: tabs, Hint: "move to", HintOn: WindowRow | Marks, Help: "Move to a window, a group or a new window"},
+			Binding{Action: "nudge_down", Keys: keys("J", "shift+down"), On: tabs, Help: "Nudge down, into and out of groups"},
+			Binding{Action: "nudge_up", Keys: keys("K", "shift+up"), On: tabs, Help: "Nudge up, into and out of groups"},
+			Binding{Action: "close", Keys: keys("x"), On: tabs, Hint: "close", HintOn: tabs, Help: "Close"},
+			Binding{Action: "close_group", Keys: keys("X"), On: inGroup, Help: "Close the whole group"},
+			Binding{Action: "tidy", Keys: keys("s"), On: tabs, Hint: "tidy", HintOn: WindowRow | BrowserRow | Marks, Help: "Tidy menu: sort, group by site, close duplicates and more"},
+			Binding{Action: "edit", Keys: keys("E"), On: tabs, Hint: "edit", HintOn: WindowRow | BrowserRow, Help: "Edit as text in $EDITOR"},
+			Binding{Action: "undo", Keys: keys("u"), Help: "Undo"},
+			Binding{Action: "redo", Keys: keys("ctrl+r"), Help: "Redo"},
+			Binding{Action: "history", Keys: keys("H"), Help: "History, and closed tabs to reopen"},
+		),
+		section("Find and mark", true,
+			Binding{Action: "filter", Keys: keys("/"), Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
+			Binding{Action: "mark", Keys: keys("space"), On: anyRow, Hint: "mark", HintOn: tabs, Help: "Mark or unmark"},
+			Binding{Action: "jump", Keys: keys("f"), Hint: "jump", HintOn: anyRow, Help: "Jump to any tab: fuzzy, most recently used first"},
+			Binding{Action: "mark_range", Keys: keys("v"), On: anyRow, Help: "Mark a range"},
+			Binding{Action: "mark_all", Keys: keys("ctrl+a"), Help: "Mark all that is shown"},
+			Binding{Action: "invert_marks", Keys: keys("V", "*"), Help: "Invert the marks of all that is shown"},
+		),
+		section("Tabs", false,
+			Binding{Action: "adopt", Keys: keys("a"), On: tabs, Hint: "adopt", HintOn: tab, Help: "Adopt into the current session"},
+			Binding{Action: "release", Keys: keys("R"), On: tabs, Help: "Release from its session"},
+			Binding{Action: "open", Keys: keys("o"), Hint: "open", HintOn: WindowRow | Nothing, Help: "Open a URL in this window, or in the group whose heading this is"},
+			Binding{Action: "open_background", Keys: keys("O"), Help: "Open a URL in the background"},
+			Binding{Action: "pin", Keys: keys("p"), On: tabs, Hint: "pin", HintOn: LooseTab, Help: "Pin or unpin"},
+			Binding{Action: "copy", Keys: keys("y"), On: tabs, Hint: "copy", HintOn: tab | Marks, Help: "Copy URLs"},
+			Binding{Action: "mute", Keys: keys("U"), On: tabs, Help: "Mute or unmute"},
+			Binding{Action: "reload", Keys: keys(".", "f5"), On: tabs, Help: "Reload"},
+			Binding{Action: "sleep", Keys: keys("Z"), On: tabs, Help: "Put to sleep, freeing memory"},
+			Binding{Action: "duplicate", Keys: keys("D"), On: tabs, Help: "Duplicate"},
+		),
+		section("Tidy menu", false,
+			Binding{Action: "sort_site", Keys: keys("s"), Modes: Tidy, On: tabs, Help: "Sort by site"},
+			Binding{Action: "sort_title", Keys: keys("t"), Modes: Tidy, On: tabs, Help: "Sort by title"},
+			Binding{Action: "sort_recent", Keys: keys("r"), Modes: Tidy, On: tabs, Help: "Sort by last use"},
+			Binding{Action: "group_by_site", Keys: keys("g"), Modes: Tidy, On: tabs, Help: "Group by site"},
+			Binding{Action: "dedupe", Keys: keys("d"), Modes: Tidy, On: tabs, Help: "Close duplicates"},
+			Binding{Action: "sleep_all", Keys: keys("z"), Modes: Tidy, On: tabs, Help: "Sleep background tabs"},
+			Binding{Action: "merge", Keys: keys("m"), Modes: Tidy, On: tabs, Help: "Merge windows"},
+			Binding{Action: "apply_rules", Keys: keys("a"), Modes: Tidy, On: tabs, Help: "Apply rules"},
+		),
+		section("Cursor", true,
+			Binding{Action: "down", Keys: keys("j", "down"), Modes: lists, Help: "Down a line"},
+			Binding{Action: "up", Keys: keys("k", "up"), Modes: lists, Help: "Up a line"},
+			Binding{Action: "top", Keys: keys("g", "home"), Modes: lists &^ Tidy, Help: "To the top"},
+			Binding{Action: "bottom", Keys: keys("G", "end"), Modes: lists &^ Tidy, Help: "To the bottom"},
+			Binding{Action: "page_down", Keys: keys("ctrl+d", "pgdown"), Modes: lists, Help: "Down half a page"},
+			Binding{Action: "page_up", Keys: keys("ctrl+u", "pgup"), Modes: lists, Help: "Up half a page"},
+			Binding{Action: "next_heading", Keys: keys("]"), Modes: Browse | Move, Help: "To the next group or window"},
+			Binding{Action: "previous_heading", Keys: keys("["), Modes: Browse | Move, Help: "To the previous group or window"},
+			Binding{Action: "fold", Keys: keys("h", "left"), Modes: Browse | Color, Help: "Fold, here only"},
+			Binding{Action: "unfold", Keys: keys("l", "right"), Modes: Browse | Color, Help: "Unfold, here only"},
+			Binding{Action: "fold_all", Keys: keys("-"), Help: "Fold every group, then every window"},
+			Binding{Action: "unfold_all", Keys: keys("+", "="), Help: "Unfold everything"},
+		),
+		section("General", true,
+			Binding{Action: "command", Keys: keys(":"), Help: "Command line: run any tabtiller command"},
+			Binding{Action: "help", Keys: keys("?"), Help: "Help"},
+			Binding{Action: "back", Keys: keys("esc"), Modes: Browse | asks, Help: "Back out one layer: overlay, slow change, marks, filter"},
+			Binding{Action: "suspend", Keys: keys("ctrl+z"), Modes: Browse | asks, Help: "Suspend to the shell"},
+			Binding{Action: "quit", Keys: keys("q"), Modes: Browse | asks&^Typing, Help: "Quit, or leave a menu"},
+		),
+		section("Prompts and questions", true,
+			Binding{Action: "accept", Keys: keys("enter"), Modes: asks, Help: "Accept"},
+			Binding{Action: "yes", Keys: keys("y"), Modes: Dialog, Help: "Answer yes"},
+			Binding{Action: "no", Keys: keys("n"), Modes: Dialog, Help: "Answer no"},
+			Binding{Action: "next", Keys: keys("down", "ctrl+n", "ctrl+j"), Modes: Typing, Help: "Next choice"},
+			Binding{Action: "previous", Keys: keys("up", "ctrl+p", "shift+tab"), Modes: Typing, Help: "Previous choice"},
+			Binding{Action: "complete", Keys: keys("tab"), Modes: Typing, Help: "Complete; in the jump list, only move the cursor there"},
+		),
+	}
+}

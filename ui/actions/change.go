@@ -1,0 +1,179 @@
+package actions
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/desk"
+	"github.com/tabtiller/tabtiller/ui/dialog"
+	"github.com/tabtiller/tabtiller/ui/tree"
+)
+
+// change is the one way in which a key alters the browser.
+type change struct {
+	// intents run in order; there is one for each browser concerned.
+	intents []intent.Intent
+	// question, if set, has the plan shown and confirmed first, under warnings.
+	question, verb string
+	warnings       []string
+	keepMarks      bool
+	// follow puts the cursor on the first tab of the outcome.
+	follow bool
+	// ended, if set, hears how it ended: with context.Canceled if declined.
+	ended func(error)
+}
+
+// aside returns a change in one browser that the marks have no part in.
+func aside(browser *model.Browser, in intent.Intent) change {
+	in.Browser, in.Run = browser.ID, browser.Run
+	return change{intents: []intent.Intent{in}, keepMarks: true}
+}
+
+// apply makes a change, asking first if it says so or would end a shared group.
+func (b *Browse) apply(c change) {
+	if c.question == "" && !b.anyShared() {
+		b.send(c)
+		return
+	}
+	b.do(c.intents, true, func(plans []intent.Outcome, err error) {
+		all := merge(plans)
+		switch {
+		case err != nil:
+			b.report(c, intent.Outcome{}, err)
+		case c.question == "" && len(all.EndsShared) == 0:
+			b.send(c)
+		case !all.Changed:
+			b.report(c, all, nil)
+		default:
+			b.ask(c, plans)
+		}
+	})
+}
+
+func (b *Browse) anyShared() bool {
+	for _, browser := range b.Mirror.State.Browsers {
+		for _, g := range browser.Groups {
+			if g.Shared {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (b *Browse) ask(c change, plans []intent.Outcome) {
+	g := &dialog.Dialog{Title: c.question, Verb: c.verb, Warnings: c.warnings, Yes: func() { b.send(c) }}
+	if c.question == "" {
+		g.Title, g.Verb = "End a shared group?", "go on"
+	}
+	closing := 0
+	for i, plan := range plans {
+		c.intents[i].Previewed, closing = append([]model.TabID{}, plan.Closed...), closing+len(plan.Closed)
+		browser := b.Mirror.State.Browser(c.intents[i].Browser)
+		if browser == nil {
+			browser = &model.Browser{Name: "the browser"}
+		}
+		warnings, lines := dialog.Plan(browser, plan)
+		g.Warnings, g.Lines = append(g.Warnings, warnings...), append(g.Lines, lines...)
+	}
+	if closing > 0 && c.intents[0].Kind != intent.Close {
+		g.Warnings = append([]string{"This closes " + model.Count(closing, "tab") + "."}, g.Warnings...)
+	}
+	g.No = func() {
+		if b.Say("Nothing was changed"); c.ended != nil {
+			c.ended(context.Canceled)
+		}
+	}
+	dialog.Open(b.Desk, g)
+}
+
+func (b *Browse) send(c change) {
+	var marks tree.Marks
+	if !c.keepMarks {
+		marks = b.Tree.ClearMarks()
+	}
+	b.do(c.intents, false, func(outcomes []intent.Outcome, err error) {
+		all := merge(outcomes)
+		// What the person just did is no surprise to them.
+		if slip := b.Tree.Slipped(); slip != nil && (slip.Closed == 0 || slices.Contains(all.Closed, slip.Closed)) {
+			b.Tree.Noticed()
+		}
+		if err != nil && !all.Changed {
+			b.Tree.RestoreMarks(marks)
+		}
+		if c.follow && len(all.Tabs) > 0 {
+			b.Tree.GoTo(tree.Key{Browser: c.intents[0].Browser, Kind: tree.TabRow, ID: int(all.Tabs[0])})
+		}
+		b.report(c, all, err)
+	})
+}
+
+// do sends intents as one job, and stops at the first that fails.
+func (b *Browse) do(intents []intent.Intent, dryRun bool, then func([]intent.Outcome, error)) {
+	b.Start(func(ctx context.Context, report func(intent.Progress)) desk.Then {
+		var outcomes []intent.Outcome
+		for _, in := range intents {
+			in.DryRun = dryRun
+			o, err := b.Client.Do(ctx, in, report)
+			if outcomes = append(outcomes, o); err != nil {
+				return func() { then(outcomes, err) }
+			}
+		}
+		return func() { then(outcomes, nil) }
+	}, intents...)
+}
+
+// merge makes one outcome of several. Its label speaks of those that changed
+// something, if any did.
+func merge(outcomes []intent.Outcome) (all intent.Outcome) {
+	var labels []string
+	for _, o := range outcomes {
+		if all.Label = o.Label; o.Changed {
+			labels = append(labels, o.Label)
+		}
+		all.Changed, all.Undoable = all.Changed || o.Changed, all.Undoable || o.Undoable
+		all.Tabs, all.Closed = append(all.Tabs, o.Tabs...), append(all.Closed, o.Closed...)
+		all.Notes, all.EndsShared = append(all.Notes, o.Notes...), append(all.EndsShared, o.EndsShared...)
+	}
+	if len(labels) > 0 {
+		all.Label = strings.Join(labels, "; ")
+	}
+	return all
+}
+
+func (b *Browse) report(c change, o intent.Outcome, err error) {
+	say := func(extra ...string) string {
+		return strings.Join(slices.Concat([]string{o.Label}, extra, o.Notes), " · ")
+	}
+	switch {
+	case model.CodeOf(err) == model.Cancelled && !o.Changed:
+		b.Say("Cancelled")
+	case err != nil && o.Changed:
+		b.Fail(say(err.Error()))
+	case err != nil:
+		b.Fail(err.Error())
+	case !o.Changed:
+		b.Say(say())
+	case c.intents[0].Kind == intent.Undo:
+		b.Did(say(b.key("redo") + " to redo"))
+	case o.Undoable:
+		b.Did(say(b.key("undo") + " to undo"))
+	default:
+		b.Did(say())
+	}
+	if c.ended != nil {
+		c.ended(err)
+	}
+}
+
+// tell reports on a request that is not an intent.
+func (b *Browse) tell(done string, err error) {
+	if err != nil {
+		b.Fail(err.Error())
+	} else {
+		b.Did(done)
+	}
+}

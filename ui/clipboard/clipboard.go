@@ -1,0 +1,46 @@
+// Package clipboard copies text with the system's own tool, for the terminals
+// that ignore OSC 52. It looks for the tool only when there is text to copy:
+// the usual library does so as the program starts, on every command.
+package clipboard
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// Copy does what it can. Over SSH it does nothing, since the clipboard that it
+// could reach is not the person's.
+func Copy(ctx context.Context, text string) {
+	if os.Getenv("SSH_CONNECTION") != "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	for _, tool := range tools() {
+		words := strings.Fields(tool)
+		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+		cmd.Stdin = strings.NewReader(text)
+		if cmd.Run() == nil {
+			return
+		}
+	}
+}
+
+func tools() (tools []string) {
+	switch {
+	case runtime.GOOS == "darwin":
+		return []string{"pbcopy"}
+	case runtime.GOOS == "windows", os.Getenv("WSL_DISTRO_NAME") != "":
+		return []string{"clip.exe"}
+	case os.Getenv("WAYLAND_DISPLAY") != "":
+		tools = []string{"wl-copy"}
+	}
+	if os.Getenv("DISPLAY") != "" {
+		tools = append(tools, "xclip -selection clipboard", "xsel --clipboard --input")
+	}
+	return tools
+}

@@ -1,0 +1,130 @@
+package desk
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tabtiller/tabtiller/keymap"
+)
+
+// receive queues a key, so that it meets the screen that the keys before it
+// lead to. Only the keys that call off a wait go ahead of the queue.
+func (d *Desk) receive(msg tea.Msg) {
+	key, isKey := msg.(tea.KeyPressMsg)
+	switch {
+	case isKey && key.String() == keymap.Interrupt && !d.Mirror.Heard:
+		d.Quit(nil)
+	case isKey && key.String() == keymap.Interrupt && (d.busy() || len(d.input) > 0),
+		isKey && len(d.input) > 0 && len(d.jobs) > 0 && !d.busy() && d.action(key) == "back":
+		d.input = nil
+		if !d.Cancel() {
+			d.Quit(nil)
+		}
+	default:
+		d.input = append(d.input, msg)
+	}
+}
+
+func (d *Desk) drain() {
+	for len(d.input) > 0 && d.Mirror.Heard && !d.ended && !d.busy() && !d.waits(d.input[0]) {
+		msg := d.input[0]
+		d.input = d.input[1:]
+		d.handle(msg)
+	}
+}
+
+// waits reports whether a key depends on something that is still under way.
+func (d *Desk) waits(msg tea.Msg) bool {
+	key, isKey := msg.(tea.KeyPressMsg)
+	if !isKey || d.Mode().Keys() != keymap.Browse {
+		return false
+	}
+	b := d.Keys.Find(d.action(key))
+	if b == nil || b.Local {
+		return false
+	}
+	if !d.rows.behind.IsZero() && d.Mirror.Err == nil {
+		return true
+	}
+	return slices.ContainsFunc(d.jobs, func(j *job) bool {
+		return b.Action == "undo" || b.Action == "redo" || b.On != 0 && j.touches(d.Tree.Selection())
+	})
+}
+
+func (d *Desk) action(key tea.KeyPressMsg) keymap.Action {
+	mode := d.Mode().Keys()
+	action := d.Keys.Lookup(mode, key.String())
+	switch interrupt := key.String() == keymap.Interrupt; {
+	case interrupt && len(d.modes) == 1 && mode == keymap.Browse && len(d.jobs) == 0:
+		return "quit"
+	case interrupt, action == "quit" && mode != keymap.Browse:
+		return "back"
+	}
+	return action
+}
+
+func (d *Desk) handle(msg tea.Msg) {
+	mode := d.Mode()
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		d.press(msg)
+	case tea.PasteMsg:
+		if typist, ok := mode.(Typist); ok {
+			typist.Type(msg)
+		} else {
+			d.Say("Pasted text is never run as keys: paste it into a prompt")
+		}
+	case tea.MouseClickMsg:
+		if clicker, ok := mode.(Clicker); ok && msg.Button == tea.MouseLeft {
+			clicker.Click(msg.X, msg.Y)
+		}
+	case tea.MouseWheelMsg:
+		way, action := 1, keymap.Action("down")
+		if msg.Button == tea.MouseWheelUp {
+			way, action = -1, "up"
+		} else if msg.Button != tea.MouseWheelDown {
+			return
+		}
+		if scroller, ok := mode.(Scroller); ok {
+			scroller.Scroll(3 * way)
+		} else {
+			mode.Do(action)
+		}
+	}
+}
+
+func (d *Desk) press(key tea.KeyPressMsg) {
+	action := d.action(key)
+	d.status.pressed(action == "back")
+	typist, typing := d.Mode().(Typist)
+	switch {
+	case action == "suspend":
+		d.Suspend()
+	case action != "":
+		d.Mode().Do(action)
+	case d.escaped(key):
+	case typing:
+		typist.Type(key)
+	}
+}
+
+// escaped takes apart esc and the key after it, which most terminals report as
+// one key with alt when they come together. It is not done where a true alt+key
+// would then change the browser, or edits text.
+func (d *Desk) escaped(key tea.KeyPressMsg) bool {
+	if key.Mod&tea.ModAlt == 0 {
+		return false
+	}
+	next := key
+	if next.Mod &^= tea.ModAlt; next.Mod == tea.ModShift && next.ShiftedCode != 0 {
+		next.Text = string(next.ShiftedCode)
+	}
+	b := d.Keys.Find(d.Keys.Lookup(keymap.Browse, next.String()))
+	editing := d.Mode().Keys() == keymap.Typing && slices.Contains([]string{"b", "f", "d", "backspace", "left", "right"}, next.String())
+	if b == nil || editing || !b.Local && len(d.modes) == 1 {
+		return false
+	}
+	d.input = slices.Insert(d.input, 0, tea.Msg(tea.KeyPressMsg{Code: tea.KeyEscape}), tea.Msg(next))
+	return true
+}

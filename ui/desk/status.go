@@ -1,0 +1,117 @@
+package desk
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"charm.land/bubbles/v2/spinner"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/paint"
+)
+
+// readTime is how long a message must have been up before a key clears it.
+const readTime = 2 * time.Second
+
+type tone int
+
+const (
+	remark tone = iota
+	success
+	failure
+)
+
+type status struct {
+	tone  tone
+	text  string
+	since time.Time
+}
+
+func (s *status) pressed(back bool) {
+	if back || time.Since(s.since) > readTime {
+		*s = status{}
+	}
+}
+
+func (d *Desk) tell(tone tone, text string) {
+	// Errors start in lower case, and may start with a name that has to.
+	text = model.Clean(text)
+	if first, _, _ := strings.Cut(text, " "); first != "tabtiller" && !strings.ContainsAny(first, "./:") && text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(r)) + text[size:]
+	}
+	d.status = status{tone, text, time.Now()}
+}
+
+// Say puts a remark on the status line.
+func (d *Desk) Say(text string) { d.tell(remark, text) }
+
+// Did says what was done.
+func (d *Desk) Did(text string) { d.tell(success, text) }
+
+// Refuse says why something cannot be done.
+func (d *Desk) Refuse(text string) { d.tell(failure, text) }
+
+// Fail shows why a job failed. Keys typed ahead counted on its success, so they
+// are dropped, and it says so.
+func (d *Desk) Fail(text string) {
+	if len(d.input) > 0 {
+		text += " · ignored " + model.Count(len(d.input), "key") + " typed ahead"
+		d.input = nil
+	}
+	d.Refuse(text)
+}
+
+// DrawStatus draws the status line. A long message grows upward over the body.
+func (d *Desk) DrawStatus(f *paint.Frame) {
+	sign, style, text := " ", f.Text, d.status.text
+	switch d.status.tone {
+	case success:
+		sign, style = "✓", f.Good
+	case failure:
+		sign, style = "✗", f.Bad
+	}
+	if d.Mirror.Err != nil && text == "" && len(d.Mirror.State.Browsers) > 0 {
+		sign, style, text = "✗", f.Bad, model.Clean("These rows may be out of date: "+d.Mirror.Err.Error())
+	}
+	for _, j := range d.jobs {
+		if frame := int(time.Since(j.started) / spinner.MiniDot.FPS); (j.slow || frame > 2) && !d.status.since.After(j.started) {
+			sign, style, text = spinner.MiniDot.Frames[frame%len(spinner.MiniDot.Frames)], f.Accent, d.describe(j)
+		}
+	}
+	if text == "" {
+		return
+	}
+	lines := f.Wrap(text, f.Cols-4)
+	lines = lines[:min(len(lines), 4, f.Rows/3)]
+	for i, line := range lines {
+		l := f.Line(f.Cols, paint.Plain).Add(style, " "+sign+" ")
+		if sign = " "; style == f.Bad {
+			lines[i] = l.Add(style, line).String()
+		} else {
+			lines[i] = l.Add(f.Text, line).String()
+		}
+	}
+	f.Place(0, f.StatusRow()+1-len(lines), f.Cols, lines)
+}
+
+func (d *Desk) describe(j *job) string {
+	text := "Working"
+	if p := j.progress.Load(); p != nil {
+		if text = model.Clean(p.Text); p.Total > 1 {
+			text += fmt.Sprintf(" (%d of %d)", p.Done, p.Total)
+		}
+	}
+	switch {
+	case j.cancelled:
+		return "Cancelling"
+	case j.slow && len(d.input) > 0:
+		text += " · " + model.Count(len(d.input), "key") + " waiting for it"
+	case !j.slow:
+		return text
+	}
+	return text + " · " + d.Keys.Key("back") + " cancels"
+}

@@ -1,0 +1,33 @@
+package dialog
+
+import (
+	"strings"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+)
+
+// Plan puts a dry run in b into clean words: what deserves a warning, and then
+// each tab that would close and each other call.
+func Plan(b *model.Browser, o intent.Outcome) (warnings, lines []string) {
+	if o.Quits {
+		warnings = append(warnings, "This closes the last tab, so "+model.Clean(b.Name)+" quits.")
+	}
+	if len(o.EndsShared) > 0 {
+		warnings = append(warnings, "This ends a group that is shared with others: "+strings.Join(o.EndsShared, ", ")+".")
+	}
+	for _, note := range o.Notes {
+		warnings = append(warnings, note+".")
+	}
+	for _, id := range o.Closed {
+		if tab := b.Tab(id); tab != nil {
+			lines = append(lines, "close "+intent.Name([]*model.Tab{tab})+"  "+tab.Text().Host)
+		}
+	}
+	for _, call := range o.Calls {
+		if call.Method != "tabs.remove" {
+			lines = append(lines, call.Text)
+		}
+	}
+	return warnings, lines
+}

@@ -1,0 +1,139 @@
+package tree
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// place is what is remembered of the cursor's row.
+type place struct {
+	key    Key
+	label  string
+	window model.WindowID
+	group  model.GroupID
+}
+
+// Slip records that what the next key was aimed at went away by itself.
+type Slip struct {
+	What string
+	// Closed is the cursor's tab, if that was closed.
+	Closed model.TabID
+	at     time.Time
+}
+
+// reaction is how long a person may take to notice a slip.
+const reaction = 2 * time.Second
+
+// Slipped returns the slip that the person may not have noticed yet, or nil.
+func (t *Tree) Slipped() *Slip {
+	if t.slip != nil && time.Since(t.slip.at) > reaction {
+		t.slip = nil
+	}
+	return t.slip
+}
+
+// Renew starts the slip's time again, since a key showed that it went unnoticed.
+func (s *Slip) Renew() { s.at = time.Now() }
+
+// Noticed says that the person knows where the cursor is now.
+func (t *Tree) Noticed() { t.slip = nil }
+
+func (t *Tree) hold(at int) {
+	t.cursor = max(0, min(at, len(t.rows)-1))
+	if r := t.Row(); r != nil {
+		t.held = place{key: r.Key(), label: r.Label()}
+		if r.Tab != nil {
+			t.held.window, t.held.group = r.Tab.WindowID, r.Tab.GroupID
+		}
+	}
+}
+
+func (t *Tree) moveTo(at int) {
+	t.hold(at)
+	t.Noticed()
+}
+
+// start puts the cursor on the tab that the person has in front of them.
+func (t *Tree) start() {
+	t.hold(slices.IndexFunc(t.rows, func(r Row) bool {
+		return r.Kind == TabRow && r.Tab.Active && r.Window == r.Browser.CurrentWindow()
+	}))
+}
+
+// Step moves the cursor down by n rows, or up, as far as there are any.
+func (t *Tree) Step(n int) { t.moveTo(t.cursor + n) }
+
+// Far is more rows than any tree has.
+const Far = 1 << 30
+
+// HalfPage is half the rows that fit on the screen.
+func (t *Tree) HalfPage() int { return max(1, t.height/2) }
+
+// StepHeading moves the cursor to the next heading (1) or the previous (-1).
+func (t *Tree) StepHeading(way int) {
+	for i := t.cursor + way; i >= 0 && i < len(t.rows); i += way {
+		if t.rows[i].Kind != TabRow {
+			t.moveTo(i)
+			return
+		}
+	}
+}
+
+// FirstTab puts the cursor on the first tab that is shown.
+func (t *Tree) FirstTab() {
+	t.top = 0
+	t.moveTo(slices.IndexFunc(t.rows, func(r Row) bool { return r.Kind == TabRow }))
+}
+
+// GoTo puts the cursor on a row, unfolding what hides a tab. It reports
+// whether there is such a row.
+func (t *Tree) GoTo(k Key) bool {
+	if b := t.state.Browser(k.Browser); b != nil && k.Kind == TabRow {
+		if tab := b.Tab(model.TabID(k.ID)); tab != nil {
+			if k.ID = int(tab.ID); t.index(k) < 0 && slices.Contains(t.shown, tab) {
+				t.reveal(b, tab)
+				t.rebuild(false)
+			}
+		}
+	}
+	at := t.index(k)
+	if at >= 0 {
+		t.moveTo(at)
+	}
+	return at >= 0
+}
+
+// Click puts the cursor on the row drawn at a line of the pane, counted from
+// its first row. It reports whether there is one.
+func (t *Tree) Click(line int) bool {
+	ok := line >= 0 && line < t.height && t.top+line < len(t.rows)
+	if ok {
+		t.moveTo(t.top + line)
+	}
+	return ok
+}
+
+// Scroll moves the view by n rows, and the cursor only to keep it in view.
+func (t *Tree) Scroll(n int) {
+	top := max(0, min(t.top+n, len(t.rows)-t.height))
+	if top == t.top {
+		t.Step(n)
+		return
+	}
+	t.top = top
+	t.moveTo(max(top+t.margin(), min(t.cursor, top+t.height-1-t.margin())))
+}
+
+// margin is how many rows stay in view beyond the cursor.
+func (t *Tree) margin() int { return min(2, (t.height-1)/2) }
+
+// scrollTo keeps one of total lines in view, in the middle after a long jump.
+func (t *Tree) scrollTo(line, total int) {
+	if line < t.top-t.height/2 || line >= t.top+t.height+t.height/2 {
+		t.top = line - t.height/2
+	}
+	t.top = max(line+t.margin()+1-t.height, min(t.top, line-t.margin()))
+	t.top = max(0, min(t.top, total-t.height))
+}

@@ -1,0 +1,154 @@
+package tree
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Marks is a set of tabs for each browser id.
+type Marks map[string]map[model.TabID]bool
+
+// Len counts the marked tabs.
+func (m Marks) Len() (n int) {
+	for _, ids := range m {
+		n += len(ids)
+	}
+	return n
+}
+
+func (m Marks) set(b *model.Browser, tabs []*model.Tab, on func(marked bool) bool) {
+	if m[b.ID] == nil {
+		m[b.ID] = make(map[model.TabID]bool, len(tabs))
+	}
+	ids := m[b.ID]
+	for _, tab := range tabs {
+		if on(ids[tab.ID]) {
+			ids[tab.ID] = true
+		} else {
+			delete(ids, tab.ID)
+		}
+	}
+}
+
+func (m Marks) count(b *model.Browser, tabs []*model.Tab) (n int) {
+	if ids := m[b.ID]; len(ids) > 0 {
+		for _, tab := range tabs {
+			if ids[tab.ID] {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// follow drops the marks of closed tabs, and moves those of tabs with a new id.
+func (m Marks) follow(state *model.State) {
+	for browser, ids := range m {
+		b := state.Browser(browser)
+		if b == nil {
+			delete(m, browser)
+			continue
+		}
+		for id := range ids {
+			if tab := b.Tab(id); tab == nil {
+				delete(ids, id)
+			} else if tab.ID != id {
+				delete(ids, id)
+				ids[tab.ID] = true
+			}
+		}
+	}
+}
+
+func (m Marks) clone() Marks {
+	copied := Marks{}
+	for browser, ids := range m {
+		copied[browser] = maps.Clone(ids)
+	}
+	return copied
+}
+
+// Marked returns how many tabs are marked, and how many of them the filter hides.
+func (t *Tree) Marked() (all, hidden int) { return t.marks.Len(), t.hidden }
+
+func (t *Tree) countHidden() {
+	if t.hidden = 0; t.typed != "" {
+		t.hidden = t.marks.Len()
+		for _, part := range t.Shown() {
+			t.hidden -= t.marks.count(part.Browser, part.Tabs)
+		}
+	}
+}
+
+// Mark marks the tabs of the cursor's row, or unmarks them if all are marked.
+func (t *Tree) Mark() { t.toggle(Selection{t.Under(t.Row())}) }
+
+// MarkAll marks every tab that is shown, or unmarks them if all are marked.
+func (t *Tree) MarkAll() { t.toggle(t.Shown()) }
+
+func (t *Tree) toggle(s Selection) {
+	on := slices.ContainsFunc(s, func(p Part) bool { return t.marks.count(p.Browser, p.Tabs) < len(p.Tabs) })
+	for _, part := range s {
+		t.marks.set(part.Browser, part.Tabs, func(bool) bool { return on })
+	}
+}
+
+// InvertMarks flips the mark of every tab that is shown.
+func (t *Tree) InvertMarks() {
+	for _, part := range t.Shown() {
+		t.marks.set(part.Browser, part.Tabs, func(marked bool) bool { return !marked })
+	}
+}
+
+// ClearMarks unmarks everything, and returns the marks that there were.
+func (t *Tree) ClearMarks() (were Marks) {
+	were, t.marks, t.hidden = t.marks, Marks{}, 0
+	return were
+}
+
+// RestoreMarks brings back marks that were cleared, unless there are new ones.
+func (t *Tree) RestoreMarks(were Marks) {
+	if were != nil && t.marks.Len() == 0 {
+		were.follow(t.state)
+		t.marks = were
+		t.countHidden()
+	}
+}
+
+// Range is a run of rows being marked, from where it began to the cursor.
+type Range struct {
+	tree   *Tree
+	anchor Key
+	at     int
+	before Marks
+}
+
+// StartRange begins a range at the cursor.
+func (t *Tree) StartRange() *Range {
+	r := &Range{tree: t, anchor: t.held.key, at: t.cursor, before: t.marks.clone()}
+	r.Extend()
+	return r
+}
+
+// Extend marks the rows up to the cursor. An open heading adds nothing, or a
+// range that only enters a group would take all of it.
+func (r *Range) Extend() {
+	t := r.tree
+	r.Cancel()
+	if at := t.index(r.anchor); at >= 0 {
+		r.at = at
+	}
+	for i := min(r.at, t.cursor); i <= max(r.at, t.cursor) && i < len(t.rows); i++ {
+		if row := &t.rows[i]; row.Kind == TabRow || row.Folded {
+			t.marks.set(row.Browser, t.shown[row.from:row.to], func(bool) bool { return true })
+		}
+	}
+}
+
+// Cancel puts the marks back as they were before the range.
+func (r *Range) Cancel() {
+	r.before.follow(r.tree.state)
+	r.tree.marks = r.before.clone()
+}

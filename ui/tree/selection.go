@@ -1,0 +1,91 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+)
+
+// Part is some tabs of one browser, in strip order.
+type Part struct {
+	Browser *model.Browser
+	Tabs    []*model.Tab
+}
+
+// Intent aims an intent at the part's tabs.
+func (p Part) Intent(in intent.Intent) intent.Intent {
+	in.Browser, in.Run, in.Tabs = p.Browser.ID, p.Browser.Run, model.IDs(p.Tabs)
+	return in
+}
+
+// Selection is tabs of any number of browsers. No part of it is empty.
+type Selection []Part
+
+// Tabs returns all its tabs.
+func (s Selection) Tabs() (tabs []*model.Tab) {
+	for _, part := range s {
+		tabs = append(tabs, part.Tabs...)
+	}
+	return tabs
+}
+
+// Intents aims an intent at each browser's part.
+func (s Selection) Intents(in intent.Intent) (intents []intent.Intent) {
+	for _, part := range s {
+		intents = append(intents, part.Intent(in))
+	}
+	return intents
+}
+
+// Under returns the tabs that a row stands for: those that the filter shows.
+func (t *Tree) Under(r *Row) Part { return Part{r.Browser, slices.Clone(t.shown[r.from:r.to])} }
+
+// Shown returns every tab that passes the filter, until the rows next change.
+func (t *Tree) Shown() (s Selection) {
+	from := int32(0)
+	for _, r := range t.heads {
+		if r.Kind != WindowRow {
+			continue
+		}
+		if len(s) == 0 || s[len(s)-1].Browser != r.Browser {
+			s, from = append(s, Part{Browser: r.Browser}), r.from
+		}
+		s[len(s)-1].Tabs = t.shown[from:r.to:r.to]
+	}
+	return s
+}
+
+// Selection returns what an action applies to: the marks, or else the cursor's row.
+func (t *Tree) Selection() (s Selection) {
+	if r := t.Row(); t.marks.Len() == 0 && r != nil {
+		return Selection{t.Under(r)}
+	}
+	for _, b := range t.state.Browsers {
+		part, ids := Part{Browser: b}, t.marks[b.ID]
+		for tab := range b.Tabs() {
+			if ids[tab.ID] {
+				part.Tabs = append(part.Tabs, tab)
+			}
+		}
+		if len(part.Tabs) > 0 {
+			s = append(s, part)
+		}
+	}
+	return s
+}
+
+// Aim says what an action would be aimed at, if it takes marks or not.
+func (t *Tree) Aim(marks bool) keymap.Rows {
+	r := t.Row()
+	switch {
+	case marks && t.marks.Len() > 0:
+		return keymap.Marks
+	case r == nil:
+		return keymap.Nothing
+	case r.Kind == TabRow && r.Group == nil:
+		return keymap.LooseTab
+	}
+	return [...]keymap.Rows{keymap.BrowserRow, keymap.WindowRow, keymap.GroupRow, keymap.GroupedTab}[r.Kind]
+}

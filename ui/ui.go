@@ -1,0 +1,123 @@
+// Package ui is the terminal UI. This root only routes messages and lays out
+// the screen. State is in desk, what keys do is in actions, and each pane or
+// overlay has a package of its own.
+package ui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"github.com/tabtiller/tabtiller/bridge"
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/ui/actions"
+	"github.com/tabtiller/tabtiller/ui/desk"
+	"github.com/tabtiller/tabtiller/ui/live"
+	"github.com/tabtiller/tabtiller/ui/paint"
+)
+
+// Host is what the program around the UI provides.
+type Host = actions.Host
+
+// Options is how to run the UI.
+type Options struct {
+	Host
+	// Client must not be followed by anyone else.
+	Client *bridge.Client
+	// Browser, if set, is the id or name of the only browser to show.
+	Browser string
+	Keys    *keymap.Map
+	// Theme is "dark", "light", or "auto" to ask the terminal.
+	Theme string
+	Mouse bool
+	// Pick shows only the fuzzy jump, and ends when a tab is chosen.
+	Pick bool
+	// Output is the terminal.
+	Output *os.File
+}
+
+// firstWait is how long the first frame waits for the tabs. An empty frame
+// before it would flicker, and delay the full one by a frame's time.
+const firstWait = 150 * time.Millisecond
+
+// Run shows the UI until the person leaves it or ctx ends. Leaving a pick
+// without choosing is context.Canceled.
+func Run(ctx context.Context, o Options) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	first := make(chan live.News, 1)
+	go func() { first <- live.Read(o.Client.Next(ctx, true)) }()
+
+	r := newRoot(ctx, o, colorprofile.Detect(o.Output, os.Environ()))
+	r.cols, r.rows, _ = term.GetSize(int(o.Output.Fd())) // Bubble Tea reports a failure.
+	select {
+	case news := <-first:
+		r.desk.Take(news)
+		r.desk.Follow(r.desk.Mirror.Next(ctx, o.Client))
+	case <-time.After(firstWait):
+		r.desk.Follow(func() live.News { return <-first })
+	}
+	_, err := tea.NewProgram(r, tea.WithContext(ctx), tea.WithOutput(o.Output), tea.WithFPS(120), tea.WithColorProfile(r.theme.Profile)).Run()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, tea.ErrInterrupted):
+		return context.Canceled
+	case err != nil:
+		return err
+	}
+	return r.desk.Err
+}
+
+type root struct {
+	options    Options
+	desk       *desk.Desk
+	theme      *paint.Theme
+	cols, rows int
+}
+
+func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root {
+	r := &root{options: o, desk: desk.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
+	r.desk.Mirror.Only = o.Browser
+	browse := actions.New(r.desk, o.Host)
+	if o.Pick {
+		r.desk.OnFirstNews = func() { browse.Jump(true) }
+	} else {
+		r.desk.Push(browse)
+	}
+	return r
+}
+
+func (r *root) Init() tea.Cmd {
+	if r.options.Theme == "auto" && !r.theme.Colorless() {
+		r.desk.Send(tea.RequestBackgroundColor)
+	}
+	return r.desk.Update(nil)
+}
+
+func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	terminal := r.theme.Terminal
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		r.cols, r.rows = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		terminal.Light = !msg.IsDark()
+	case tea.ColorProfileMsg:
+		terminal.Profile = msg.Profile
+	case tea.ModeReportMsg:
+		// On this answer Bubble Tea switches the terminal, and itself, to grapheme widths.
+		if msg.Mode == ansi.ModeUnicodeCore && !msg.Value.IsNotRecognized() && !msg.Value.IsPermanentlyReset() {
+			terminal.Widths = ansi.GraphemeWidth
+		}
+	}
+	if terminal != r.theme.Terminal {
+		r.theme = paint.NewTheme(terminal)
+	}
+	return r, r.desk.Update(msg)
+}

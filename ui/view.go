@@ -1,0 +1,79 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/desk"
+	"github.com/tabtiller/tabtiller/ui/paint"
+	"github.com/tabtiller/tabtiller/ui/welcome"
+)
+
+func (r *root) View() tea.View {
+	f := paint.NewFrame(r.theme, r.cols, r.rows)
+	if !r.options.Pick {
+		r.drawHeader(f)
+	}
+	if r.desk.Mirror.Heard {
+		if !r.options.Pick {
+			r.drawPanes(f)
+		}
+		r.desk.DrawStatus(f)
+		r.desk.Mode().Draw(f)
+	}
+	view := tea.View{Content: strings.Join(f.Lines, "\n"), AltScreen: true}
+	if r.options.Mouse {
+		view.MouseMode = tea.MouseModeCellMotion
+	}
+	if f.Caret != nil {
+		view.Cursor = tea.NewCursor(f.Caret.X, f.Caret.Y)
+	}
+	return view
+}
+
+// drawPanes shares out the body.
+func (r *root) drawPanes(f *paint.Frame) {
+	body, mirror, theme := f.Body(), &r.desk.Mirror, f.Theme
+	if _, covered := r.desk.Mode().(desk.Overlay); covered || mirror.Err != nil && len(mirror.State.Browsers) > 0 {
+		theme = theme.Faded
+	}
+	if len(mirror.State.Browsers) == 0 {
+		f.Place(body.Min.X, body.Min.Y, body.Dx(), welcome.View(theme, body.Dx(), body.Dy(), mirror.Err))
+		return
+	}
+	f.Place(body.Min.X, body.Min.Y, body.Dx(), r.desk.Tree.View(theme, body.Dx(), body.Dy(), time.Now()))
+}
+
+func (r *root) drawHeader(f *paint.Frame) {
+	mirror, marks := &r.desk.Mirror, ""
+	if all, hidden := r.desk.Tree.Marked(); hidden > 0 {
+		marks = fmt.Sprintf(" %d marked, %d hidden ", all, hidden)
+	} else if all > 0 {
+		marks = fmt.Sprintf(" %d marked ", all)
+	}
+	var names []string
+	var windows, groups, tabs int
+	for _, b := range mirror.State.Browsers {
+		names = append(names, model.Clean(b.Name))
+		windows, groups, tabs = windows+len(b.Windows), groups+len(b.Groups), tabs+b.TabCount()
+	}
+	l := f.Line(f.Cols, paint.Plain).Fit(f.Brand, " tabtiller ", len(marks), nil)
+	add := func(style paint.Style, text string) { l.Fit(style, text, len(marks), nil) }
+	switch {
+	case !mirror.Heard:
+		add(f.Dim, "  ○ connecting")
+	case mirror.Err != nil:
+		add(f.Bad, "  ○ offline, trying again")
+	case len(names) == 0:
+		add(f.Warn, "  ○ waiting for a browser")
+	default:
+		add(f.Good, "  ● ")
+		add(f.Text, strings.Join(names, ", "))
+		add(f.Dim, "   "+model.Count(windows, "window")+" · "+model.Count(groups, "group")+" · "+model.Count(tabs, "tab"))
+	}
+	f.Lines[0] = l.Right(f.Mark, marks).String()
+}
