@@ -2,12 +2,53 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/ui"
 )
 
-// screen runs the terminal UI on a.hub, with a.paths.
-func (a *app) screen(context.Context) error { return usage("name a command; see `tabtiller --help`") }
-
 // screenCommands returns the commands that take over the terminal.
-func (a *app) screenCommands() []*cobra.Command { return nil }
+func (a *app) screenCommands() []*cobra.Command {
+	pick := &cobra.Command{
+		Use: "pick", Short: "Jump to a tab by a few letters, for a hotkey or a tmux popup", Args: cobra.NoArgs, Annotations: ownTerminal(),
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.runUI(cmd.Context(), true) },
+	}
+	return []*cobra.Command{pick, a.editCommand()}
+}
+
+// screen runs the terminal UI on a.hub, with a.paths.
+func (a *app) screen(ctx context.Context) error { return a.runUI(ctx, false) }
+
+func (a *app) runUI(ctx context.Context, pick bool) error {
+	terminal, isFile := a.stdout.(*os.File)
+	if !isFile || a.width == 0 || a.json {
+		return usage("the live screen needs a terminal; `tabtiller list` prints the tabs, and `tabtiller --help` the commands")
+	}
+	config, err := a.paths.ReadConfig()
+	if err != nil {
+		return err
+	}
+	keys, err := keymap.New(config.Keys)
+	if problem, ok := errors.AsType[*keymap.Problem](err); ok {
+		return config.ErrorAt(problem.Action, problem.Message)
+	}
+	if pick || a.browser != "" {
+		// The tree waits for a browser. A hotkey, or a name that is misspelt, should not.
+		if _, err := a.client().Columns(ctx, "windows", "", "id"); err != nil {
+			return err
+		}
+	}
+	err = ui.Run(ctx, ui.Options{
+		Client: a.client(), Browser: a.browser, Keys: keys, Theme: config.Theme, Mouse: config.Mouse, Pick: pick, Output: terminal,
+		Host: ui.Host{Rules: config.Rules, Run: a.runLine, Complete: a.completeLine, Decode: settings.DecodeText},
+	})
+	if pick && errors.Is(err, context.Canceled) {
+		return exitCode(130)
+	}
+	return err
+}
