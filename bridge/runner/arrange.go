@@ -35,7 +35,7 @@ func (j *Job) arrange(ctx context.Context) error {
 				return j.unfinished(err, arranging(j.replan()))
 			}
 		default:
-			j.acceptSideEffects(steps)
+			j.acceptSideEffects(steps, round)
 			j.noteClosed(j.Calls[sent:], steps)
 		}
 		if steps = arranging(j.replan()); len(steps) > 0 {
@@ -56,18 +56,26 @@ func (j *Job) arrange(ctx context.Context) error {
 
 // acceptSideEffects stops asking for what only had to be asked once. Chrome
 // expands a group when one of its tabs comes to the front, and that may stand.
-func (j *Job) acceptSideEffects(sent []plan.Step) {
+// A group that arrives in a window takes the front, which may not: so the
+// active tabs are checked once more after the first round.
+func (j *Job) acceptSideEffects(sent []plan.Step, round int) {
 	j.Want.Raise = 0
-	for _, s := range j.Want.Strips {
-		s.Active = 0
-	}
 	j.Browser.View(func(b *model.Browser) {
-		for t := range b.Tabs() {
-			look, wanted := j.Want.Looks[t.GroupID]
-			asked := func(s plan.Step) bool { return s.Op == plan.Restyle && s.Group == t.GroupID }
-			if g := b.Groups[t.GroupID]; t.Active && wanted && g != nil && !slices.ContainsFunc(sent, asked) {
-				look.Collapsed = g.Collapsed
-				j.Want.Looks[g.ID] = look
+		for _, s := range j.Want.Strips {
+			if round > 1 || s.Index(s.Active) < 0 {
+				s.Active = 0
+			}
+			for _, slot := range s.Slots {
+				g := b.Groups[slot.Group]
+				if g == nil || g.Collapsed || !j.Want.Looks[g.ID].Collapsed {
+					continue
+				}
+				asked := slices.ContainsFunc(sent, func(s plan.Step) bool { return s.Op == plan.Restyle && s.Group == g.ID })
+				if t := b.Tab(slot.Tab); t != nil && t.Active && !asked && (s.Active == 0 || s.Active == t.ID) {
+					look := j.Want.Looks[g.ID]
+					look.Collapsed = false
+					j.Want.Looks[g.ID] = look
+				}
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -64,10 +65,33 @@ func (j *Job) sleepAndWake(ctx context.Context) error {
 		}
 	}
 	loader.wait()
+	if err := j.muteAgain(context.WithoutCancel(ctx)); fatal(err) {
+		return err
+	}
 	if awake := j.awake(); len(awake) > 0 {
 		j.Notes = append(j.Notes, "Left "+model.Count(len(awake), "slow tab")+" loading instead of asleep")
 	}
 	return ctx.Err()
+}
+
+// muteAgain makes up for Chrome unmuting a tab when it goes to sleep, and when
+// the page of a reopened one arrives.
+func (j *Job) muteAgain(ctx context.Context) error {
+	var steps []plan.Step
+	loader := j.newLoader()
+	j.Want.Each(plan.SetOf(slices.Concat(j.Want.Sleep, j.reopened)), func(slot *plan.Slot) {
+		if slot.Muted {
+			steps = append(steps, plan.Step{Op: plan.Mute, Tabs: []model.TabID{slot.Tab}, On: true})
+			loader.watch(ctx, slot.Tab, func(model.TabID) {})
+		}
+	})
+	if loader.wait(); steps == nil {
+		return nil
+	}
+	if err := j.settle(ctx); err != nil {
+		return err
+	}
+	return j.sendAll(ctx, steps)
 }
 
 // awake returns the new tabs that should be asleep and are not.

@@ -58,6 +58,8 @@ type Job struct {
 	now plan.Arrangement
 	// drowsy are new tabs that are to sleep once they are in place.
 	drowsy []model.TabID
+	// reopened are the tabs that came back from Chrome's recently closed.
+	reopened []model.TabID
 	// failures are the things that went wrong without stopping the job.
 	failures []string
 }

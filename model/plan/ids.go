@@ -27,7 +27,6 @@ func addReal[ID ~int](to, from map[ID]ID) {
 	for old, id := range from {
 		if old > 0 && old != id {
 			to[old] = id
-			delete(to, id)
 		}
 	}
 }
