@@ -60,6 +60,7 @@ type Hub struct {
 	changed               chan struct{} // closed at the next change; nil if nobody waits
 	running               map[int]bool  // history steps that are being carried out
 	problems              map[string]string
+	watching              watching
 }
 
 // hooks let features follow what the core does. All are called with mu held.

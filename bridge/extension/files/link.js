@@ -1,7 +1,9 @@
 // Finds the hub, proves who we are, and passes its requests on, for ever.
 
 import { newNonce, proof } from "./handshake.js";
+import { log } from "./log.js";
 import { serve } from "./ops.js";
+import { detachAll } from "./pages.js";
 
 const PROBE_MS = 250;
 const REFUSED_MS = 2000;
@@ -12,6 +14,8 @@ const SILENCE_MS = 8000;
 /** @typedef {{port: number, secret: string}} Pairing */
 
 export async function keepConnected() {
+  log("info", "the worker started");
+  await detachAll();
   for (;;) {
     let pause = PROBE_MS;
     try {
@@ -26,7 +30,10 @@ export async function keepConnected() {
         cache: "no-store",
         signal: AbortSignal.timeout(SILENCE_MS),
       });
-      pause = (await connect(pairing)) ? 0 : REFUSED_MS;
+      const proven = await connect(pairing);
+      log("warning", proven ? "the connection to the hub ended" : `what listens on port ${pairing.port} did not prove to be the hub`);
+      pause = proven ? 0 : REFUSED_MS;
+      if (proven) await detachAll();
     } catch {
       // No hub is listening yet.
     }
@@ -72,6 +79,7 @@ function connect({ port, secret }) {
       const ours = await proof(secret, "peer", nonce, String(body.nonce));
       if (socket.readyState !== WebSocket.OPEN) return;
       server = serve(send);
+      log("info", `connected to the hub on port ${port}`);
       send({ op: "proof" }, { proof: ours });
     };
 

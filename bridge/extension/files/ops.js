@@ -2,6 +2,7 @@
 // fixed page functions.
 
 import { about } from "./identity.js";
+import { log, onLog } from "./log.js";
 import { runInPage } from "./pages.js";
 
 /** @typedef {import("./link.js").Header} Header */
@@ -25,10 +26,13 @@ function find(name) {
   return { owner, member };
 }
 
+/** @param {string} name */
+const has = (name) => find(name).member !== undefined;
+
 /** @param {{method: string, args?: unknown[], callback?: boolean}} request */
 function call({ method, args, callback }) {
   const { owner, member } = find(method);
-  if (typeof member !== "function") throw new Error(`this browser has no method chrome.${method}, or the extension lacks its permission`);
+  if (typeof member !== "function") throw new Error(`this browser has no method chrome.${method}`);
   if (!callback) return member.apply(owner, args ?? []);
   return new Promise((resolve, reject) => {
     /** @type {Callable} */
@@ -57,8 +61,8 @@ export function serve(send) {
 
   /** @param {{key: string, event: string, args?: unknown[]}} request */
   async function watch({ key, event, args }) {
-    const source = /** @type {Partial<ChromeEvent> | undefined} */ (find(event).member);
-    if (!source?.addListener) throw new Error(`this browser has no event chrome.${event}, or the extension lacks its permission`);
+    const source = /** @type {Partial<ChromeEvent> | undefined} */ (event === "tabtiller.onLog" ? onLog : find(event).member);
+    if (!source?.addListener) throw new Error(`this browser has no event chrome.${event}`);
     unwatch({ key });
     /** @type {Callable} */
     const listener = (...values) => send({ op: "event" }, { key, args: values, time: Date.now() });
@@ -68,7 +72,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, call, watch, unwatch, page: runInPage, ping() {} }));
+  const ops = new Map(Object.entries({ about, call, has, watch, unwatch, page: runInPage, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */
@@ -79,7 +83,10 @@ export function serve(send) {
         if (!run) throw new Error(`the extension is too old for "${op}": run \`tabtiller setup\` and reload it`);
         send({ id }, await run(body));
       } catch (error) {
-        send({ id, error: { code: "BROWSER_ERROR", message: error instanceof Error ? error.message : String(error) } });
+        const message = error instanceof Error ? error.message : String(error);
+        const { method, event } = Object(body);
+        log("error", `${method ?? event ?? op} failed: ${message}`);
+        send({ id, error: { code: "BROWSER_ERROR", message } });
       }
     },
     close() {

@@ -1,8 +1,44 @@
 // The fixed functions that may run in a page. They only read, in the
 // extension's own isolated world.
 
+/** Runs in the page, so it can use nothing outside itself. */
+function peek() {
+  const [maxText, maxItems, maxLabel, maxURL] = [200_000, 1000, 500, 4000];
+  let truncated = false;
+  /** @type {(text: string, limit: number) => string} */
+  const cut = (text, limit) => {
+    truncated ||= text.length > limit;
+    return text.slice(0, limit);
+  };
+  /** @type {(element: HTMLElement) => string} */
+  const label = (element) => cut((element.innerText || element.ariaLabel || "").replace(/\s+/g, " ").trim(), maxLabel);
+  /** @type {(selector: string) => HTMLElement[]} */
+  const shown = (selector) => {
+    const found = [];
+    for (const element of document.querySelectorAll(selector)) {
+      if (!(element instanceof HTMLElement) || !element.checkVisibility({ checkVisibilityCSS: true })) continue;
+      if (found.length === maxItems) {
+        truncated = true;
+        break;
+      }
+      found.push(element);
+    }
+    return found;
+  };
+  const text = document.body?.innerText ?? document.documentElement?.textContent ?? "";
+  return {
+    title: cut(document.title, maxURL),
+    url: location.href,
+    origin: location.origin,
+    text: cut(text.replace(/\n{3,}/g, "\n\n").trim(), maxText),
+    headings: shown("h1, h2, h3, h4, h5, h6").map((h) => ({ level: Number(h.tagName[1]), text: label(h) })),
+    links: shown("a[href]").map((a) => ({ text: label(a), url: cut(/** @type {HTMLAnchorElement} */ (a).href, maxURL) })),
+    truncated,
+  };
+}
+
 /** @type {Map<string, () => unknown>} */
-const functions = new Map([["probe", () => ({ url: location.href })]]);
+const functions = new Map(Object.entries({ probe: () => ({ url: location.href }), peek }));
 
 /** @param {{function: string, tabId: number}} request */
 export async function runInPage(request) {
@@ -11,4 +47,14 @@ export async function runInPage(request) {
   const [frame] = await chrome.scripting.executeScript({ target: { tabId: request.tabId }, func, injectImmediately: true });
   if (!frame?.result) throw new Error("the page gave no answer");
   return frame.result;
+}
+
+/**
+ * Takes this extension's debugger off every tab. Attachments outlive both the
+ * hub that asked for them and the worker.
+ */
+export async function detachAll() {
+  const targets = (await chrome.debugger?.getTargets().catch(() => [])) ?? [];
+  // Chrome refuses for those that are someone else's.
+  await Promise.allSettled(targets.filter((t) => t.attached).map((t) => chrome.debugger.detach(t.tabId ? { tabId: t.tabId } : { targetId: t.id })));
 }

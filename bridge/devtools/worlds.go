@@ -1,0 +1,50 @@
+package devtools
+
+import (
+	"maps"
+
+	"github.com/segmentio/encoding/json"
+)
+
+// World is the main JavaScript world of one document.
+type World struct {
+	// ID is never used again, not even by the frame's next document.
+	ID     string `json:"uniqueId"`
+	Origin string `json:"origin"`
+}
+
+// Worlds holds the main world of each frame of a tab, by the frame's id.
+type Worlds map[string]World
+
+// Cleared is the event that says that the tab's documents have all gone.
+const Cleared = "Runtime.executionContextsCleared"
+
+// Follow keeps w true from the events of the Runtime domain, and reports
+// whether this was one that changes it.
+func (w Worlds) Follow(method string, params json.RawMessage) bool {
+	var p struct {
+		Gone    string `json:"executionContextUniqueId"`
+		Context struct {
+			World
+			AuxData struct {
+				IsDefault bool   `json:"isDefault"`
+				FrameID   string `json:"frameId"`
+			} `json:"auxData"`
+		} `json:"context"`
+	}
+	switch method {
+	case Cleared:
+		clear(w)
+	case "Runtime.executionContextCreated":
+		if json.Unmarshal(params, &p) == nil && p.Context.AuxData.IsDefault {
+			w[p.Context.AuxData.FrameID] = p.Context.World
+		}
+	case "Runtime.executionContextDestroyed":
+		if json.Unmarshal(params, &p) == nil {
+			maps.DeleteFunc(w, func(_ string, world World) bool { return world.ID == p.Gone })
+		}
+	default:
+		return false
+	}
+	return true
+}
