@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Map is the table with the user's keys in it.
@@ -33,7 +35,7 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 	for _, name := range names {
 		b := m.Find(Action(name))
 		if b == nil {
-			return nil, &Problem{name, fmt.Sprintf("%q is not an action: docs/keys.md lists them, and so does the help (?) in a wide terminal", name)}
+			return nil, &Problem{name, fmt.Sprintf("%q is not an action; the nearest is %s", name, m.nearest(name))}
 		}
 		b.Keys = nil
 		for _, written := range overrides[name] {
@@ -53,6 +55,11 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 		}
 	}
 	return m, nil
+}
+
+func (m *Map) nearest(name string) Action {
+	distance := func(b Binding) int { return levenshtein.ComputeDistance(fmt.Sprintf("%.40s", name), string(b.Action)) }
+	return slices.MinFunc(m.Bindings, func(x, y Binding) int { return distance(x) - distance(y) }).Action
 }
 
 func (m *Map) clash(b *Binding) error {

@@ -151,7 +151,7 @@ func table() [][]Binding {
 			Binding{Action: "accept", Keys: keys("enter"), Modes: asks, Help: "Accept"},
 			Binding{Action: "yes", Keys: keys("y"), Modes: Dialog, Help: "Answer yes"},
 			Binding{Action: "no", Keys: keys("n"), Modes: Dialog, Help: "Answer no"},
-			Binding{Action: "next", Keys: keys("down", "ctrl+n", "ctrl+j"), Modes: Typing, Help: "Next choice"},
+			Binding{Action: "next", Keys: keys("down", "ctrl+n"), Modes: Typing, Help: "Next choice"},
 			Binding{Action: "previous", Keys: keys("up", "ctrl+p", "shift+tab"), Modes: Typing, Help: "Previous choice"},
 			Binding{Action: "complete", Keys: keys("tab"), Modes: Typing, Help: "Complete; in the jump list, only move the cursor there"},
 		),

@@ -38,6 +38,8 @@ type Options struct {
 	Mouse bool
 	// Pick shows only the fuzzy jump, and ends when a tab is chosen.
 	Pick bool
+	// NotSetUp is the client's error before the first set-up, which is no fault.
+	NotSetUp error
 	// Output is the terminal.
 	Output *os.File
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -35,6 +36,14 @@ func (r *root) View() tea.View {
 	return view
 }
 
+// fault is why the hub cannot be reached, unless it is only not set up yet.
+func (r *root) fault() error {
+	if err := r.desk.Mirror.Err; !errors.Is(err, r.options.NotSetUp) {
+		return err
+	}
+	return nil
+}
+
 // drawPanes shares out the body.
 func (r *root) drawPanes(f *paint.Frame) {
 	body, mirror, theme := f.Body(), &r.desk.Mirror, f.Theme
@@ -42,7 +51,7 @@ func (r *root) drawPanes(f *paint.Frame) {
 		theme = theme.Faded
 	}
 	if len(mirror.State.Browsers) == 0 {
-		f.Place(body.Min.X, body.Min.Y, body.Dx(), welcome.View(theme, body.Dx(), body.Dy(), mirror.Err))
+		f.Place(body.Min.X, body.Min.Y, body.Dx(), welcome.View(theme, body.Dx(), body.Dy(), r.fault()))
 		return
 	}
 	f.Place(body.Min.X, body.Min.Y, body.Dx(), r.desk.Tree.View(theme, body.Dx(), body.Dy(), time.Now()))
@@ -66,7 +75,7 @@ func (r *root) drawHeader(f *paint.Frame) {
 	switch {
 	case !mirror.Heard:
 		add(f.Dim, "  ○ connecting")
-	case mirror.Err != nil:
+	case r.fault() != nil:
 		add(f.Bad, "  ○ offline, trying again")
 	case len(names) == 0:
 		add(f.Warn, "  ○ waiting for a browser")

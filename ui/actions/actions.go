@@ -159,12 +159,11 @@ func (b *Browse) key(action keymap.Action) string { return b.Desk.Keys.Key(actio
 // back peels one layer.
 func (b *Browse) back() {
 	marked, _ := b.Tree.Marked()
-	switch {
-	case b.Cancel():
+	slip := b.Tree.Slipped()
+	switch b.Tree.Noticed(); {
+	case slip != nil && slip.Told, b.Cancel():
 	case marked > 0:
 		b.Tree.ClearMarks()
-	case b.Tree.Slipped() != nil:
-		b.Tree.Noticed()
 	case b.Tree.Filter() != "":
 		_ = b.Tree.SetFilter("") // No text is a good query.
 	}
@@ -184,6 +183,9 @@ func (b *Browse) Draw(f *paint.Frame) {
 		hints = []keymap.Hint{keys.Hint("unmark", "back")}
 	case b.Tree.Filter() != "":
 		hints = []keymap.Hint{keys.Hint("unfilter", "back"), keys.Hint("mark all", "mark_all")}
+	}
+	if r := b.Tree.Row(); r != nil && r.Tab != nil && r.Browser.Notes.Claims[r.Tab.ID].Session != "" {
+		hints = append(hints, keys.Hint("release", "release"))
 	}
 	f.Footer(append(append(hints, keys.Footer(aim)...), keys.Hint("help", "help"))...)
 }

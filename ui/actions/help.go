@@ -24,8 +24,9 @@ func (b *Browse) help() {
 			keys = b.key("tidy") + " then " + keys
 		}
 		items = append(items, picker.Item{
-			Keys: keys, Text: binding.Help, Detail: string(binding.Action), Choose: func() { b.Do(binding.Action) },
-			Dim: binding.On != 0 && binding.On&b.Tree.Aim(binding.On&keymap.Marks != 0) == 0,
+			Keys: keys, Text: binding.Help, Detail: string(binding.Action), Also: string(binding.Action) + " " + keys,
+			Choose: func() { b.Do(binding.Action) },
+			Dim:    binding.On != 0 && binding.On&b.Tree.Aim(binding.On&keymap.Marks != 0) == 0,
 		})
 	}
 	picker.Open(b.Desk, &picker.Picker{
@@ -49,11 +50,12 @@ func (b *Browse) runLine(line string) {
 		output, err := b.host.Run(ctx, line)
 		output = strings.ReplaceAll(strings.TrimRight(output, "\n"), "\t", "  ")
 		return func() {
-			if strings.Contains(output, "\n") || err != nil && output != "" {
+			table := strings.Contains(output, "  ")
+			if strings.Count(output, "\n") > 2 || len(output) > 200 || table || err != nil && output != "" {
 				dialog.Open(b.Desk, &dialog.Dialog{Title: ":" + line, Lines: strings.Split(output, "\n")})
 				output = ""
 			}
-			b.tell(cmp.Or(output, "Ran "+line), err)
+			b.tell(cmp.Or(strings.ReplaceAll(output, "\n", " · "), "Ran "+line), err)
 		}
 	})
 }

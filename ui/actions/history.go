@@ -55,7 +55,7 @@ func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
 		kind, verb, span = intent.Redo, "Redo ", steps[at:]
 	}
 	return picker.Item{
-		Keys: string(kind), Text: model.Clean(step.Label), Aside: model.Age(time.Since(step.Time)), Dim: step.Undone,
+		Keys: string(kind), Text: model.Clean(step.Label), Also: string(kind), Aside: model.Age(time.Since(step.Time)), Dim: step.Undone,
 		Choose: func() {
 			var labels []string
 			for _, other := range span {
@@ -78,7 +78,7 @@ func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
 func (b *Browse) closedItem(closed intent.ClosedTab) picker.Item {
 	text := (&model.Tab{Title: closed.Title, URL: closed.URL}).Text()
 	return picker.Item{
-		Keys: "reopen", Text: text.Title, Detail: text.Host, Aside: model.Age(time.Since(closed.Time)),
+		Keys: "reopen", Text: text.Title, Detail: text.Host, Also: text.URL + " reopen", Aside: model.Age(time.Since(closed.Time)),
 		Choose: func() {
 			reopen := intent.Intent{Kind: intent.Reopen, Browser: closed.Browser, Closed: []intent.ClosedTab{closed}}
 			b.apply(change{intents: []intent.Intent{reopen}, follow: true, keepMarks: true})

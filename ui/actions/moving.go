@@ -63,11 +63,8 @@ func (b *Browse) moveTo() {
 	}
 	items = append(items, picker.Item{Text: "New window", Choose: func() { send(intent.Intent{To: intent.NewWindow}) }})
 	items = append(append(items, here...), groupItems(browser, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
-	// Only names are searched: "new" must not find a window that shows the news.
-	source := picker.Items(items)
-	source.Text = func(i int) string { return model.Unaccent(items[i].Text) }
 	picker.Open(b.Desk, &picker.Picker{
-		Source: source, Title: "Move " + name + " to", Hint: "a window or a group", Verb: "move", Width: 72, DetailWidth: 34,
+		Source: picker.Items(items), Title: "Move " + name + " to", Hint: "a window or a group", Verb: "move", Width: 72, DetailWidth: 34,
 	})
 }
 

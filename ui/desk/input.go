@@ -38,13 +38,13 @@ func (d *Desk) drain() {
 func (d *Desk) waits(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
 	if !isKey || d.Mode().Keys() != keymap.Browse {
-		return false
+		return !d.rows.behind.IsZero()
 	}
 	b := d.Keys.Find(d.action(key))
 	if b == nil || b.Local {
 		return false
 	}
-	if !d.rows.behind.IsZero() && d.Mirror.Err == nil {
+	if !d.rows.behind.IsZero() {
 		return true
 	}
 	return slices.ContainsFunc(d.jobs, func(j *job) bool {
@@ -52,9 +52,20 @@ func (d *Desk) waits(msg tea.Msg) bool {
 	})
 }
 
+// changes reports whether a key, pressed on the tree, would change the browser.
+func (d *Desk) changes(msg tea.Msg) bool {
+	key, isKey := msg.(tea.KeyPressMsg)
+	b := d.Keys.Find(d.Keys.Lookup(keymap.Browse, key.String()))
+	return isKey && b != nil && !b.Local
+}
+
 func (d *Desk) action(key tea.KeyPressMsg) keymap.Action {
 	mode := d.Mode().Keys()
 	action := d.Keys.Lookup(mode, key.String())
+	if action == "" && key.String() == "ctrl+j" {
+		// An enter typed before the UI took over the terminal arrives as a line feed.
+		action = d.Keys.Lookup(mode, "enter")
+	}
 	switch interrupt := key.String() == keymap.Interrupt; {
 	case interrupt && len(d.modes) == 1 && mode == keymap.Browse && len(d.jobs) == 0:
 		return "quit"
@@ -96,7 +107,7 @@ func (d *Desk) handle(msg tea.Msg) {
 
 func (d *Desk) press(key tea.KeyPressMsg) {
 	action := d.action(key)
-	d.status.pressed(action == "back")
+	d.pressed(action == "back")
 	typist, typing := d.Mode().(Typist)
 	switch {
 	case action == "suspend":
@@ -120,9 +131,8 @@ func (d *Desk) escaped(key tea.KeyPressMsg) bool {
 	if next.Mod &^= tea.ModAlt; next.Mod == tea.ModShift && next.ShiftedCode != 0 {
 		next.Text = string(next.ShiftedCode)
 	}
-	b := d.Keys.Find(d.Keys.Lookup(keymap.Browse, next.String()))
 	editing := d.Mode().Keys() == keymap.Typing && slices.Contains([]string{"b", "f", "d", "backspace", "left", "right"}, next.String())
-	if b == nil || editing || !b.Local && len(d.modes) == 1 {
+	if editing || d.changes(next) && len(d.modes) == 1 {
 		return false
 	}
 	d.input = slices.Insert(d.input, 0, tea.Msg(tea.KeyPressMsg{Code: tea.KeyEscape}), tea.Msg(next))

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -28,11 +29,14 @@ type status struct {
 	tone  tone
 	text  string
 	since time.Time
+	// depth is how many modes were open. Those opened later hide the message.
+	depth int
 }
 
-func (s *status) pressed(back bool) {
-	if back || time.Since(s.since) > readTime {
-		*s = status{}
+// pressed clears a message that has been seen.
+func (d *Desk) pressed(back bool) {
+	if len(d.modes) <= d.status.depth && (back || time.Since(d.status.since) > readTime) {
+		d.status = status{}
 	}
 }
 
@@ -43,7 +47,7 @@ func (d *Desk) tell(tone tone, text string) {
 		r, size := utf8.DecodeRuneInString(text)
 		text = string(unicode.ToUpper(r)) + text[size:]
 	}
-	d.status = status{tone, text, time.Now()}
+	d.status = status{tone, text, time.Now(), len(d.modes)}
 }
 
 // Say puts a remark on the status line.
@@ -55,10 +59,10 @@ func (d *Desk) Did(text string) { d.tell(success, text) }
 // Refuse says why something cannot be done.
 func (d *Desk) Refuse(text string) { d.tell(failure, text) }
 
-// Fail shows why a job failed. Keys typed ahead counted on its success, so they
-// are dropped, and it says so.
+// Fail shows why a job failed. Changes typed ahead counted on its success, so
+// those keys are dropped, and it says so.
 func (d *Desk) Fail(text string) {
-	if len(d.input) > 0 {
+	if slices.ContainsFunc(d.input, d.changes) {
 		text += " · ignored " + model.Count(len(d.input), "key") + " typed ahead"
 		d.input = nil
 	}
@@ -67,7 +71,10 @@ func (d *Desk) Fail(text string) {
 
 // DrawStatus draws the status line. A long message grows upward over the body.
 func (d *Desk) DrawStatus(f *paint.Frame) {
-	sign, style, text := " ", f.Text, d.status.text
+	sign, style, text := "•", f.Dim, d.status.text
+	if len(d.modes) > d.status.depth {
+		text = ""
+	}
 	switch d.status.tone {
 	case success:
 		sign, style = "✓", f.Good

@@ -77,7 +77,7 @@ func (g *Dialog) answer(then func()) {
 // Draw implements desk.Mode.
 func (g *Dialog) Draw(f *paint.Frame) {
 	keys, width := g.desk.Keys, f.Overlay(g.width, 0).Dx()
-	box := paint.Box{Width: width, Title: g.Title, Raised: true}
+	box := paint.Box{Width: width, Title: g.Title}
 	add := func(style paint.Style, text string) {
 		box.Lines = append(box.Lines, f.Line(width-2, paint.Plain).Fit(style, " "+text, 1, nil).String())
 	}
@@ -105,6 +105,6 @@ func (g *Dialog) Draw(f *paint.Frame) {
 	if box.Total > len(box.Lines) {
 		hints = append(hints, keys.Hint("scroll", "down", "up"))
 	}
-	f.Place(area.Min.X, area.Min.Y, width, f.Box(box))
+	f.Float(area.Min, box)
 	f.Footer(append(hints, last)...)
 }

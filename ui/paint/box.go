@@ -9,16 +9,16 @@ type Box struct {
 	Lines []string
 	// The labels: top left, top right, bottom left and bottom right.
 	Title, Corner, Note, Count string
-	// Raised draws it as an overlay.
-	Raised bool
 	// Top and Total, if the content is longer than Lines, draw a scroll bar.
 	Top, Total int
+
+	raised bool
 }
 
 // Box draws a box.
 func (t *Theme) Box(b Box) []string {
 	edge, border, thumb := lipgloss.RoundedBorder(), t.Border, t.Dim
-	if b.Raised {
+	if b.raised {
 		border, thumb = t.Accent, t.Accent
 	}
 	rule := func(left, right string, style Style, label, aside string) string {

@@ -35,6 +35,9 @@ func (f *Frame) Place(x, y, width int, lines []string) {
 			continue
 		}
 		if under := f.Lines[y+i]; width < f.Cols {
+			if under == "" {
+				under = strings.Repeat(" ", f.Cols)
+			}
 			// A wide character that an edge cuts in two gives way to a space.
 			left, room := f.Widths.Truncate(under, x, ""), f.Cols-x-width
 			right := f.Widths.TruncateLeft(under, x+width, "")
@@ -51,12 +54,29 @@ func (f *Frame) Place(x, y, width int, lines []string) {
 // Its top does not depend on its height, so a list can shrink as it is filtered.
 func (f *Frame) Overlay(width, height int) image.Rectangle {
 	body := f.Body()
-	if width = min(width, f.Cols-6); f.Cols < 50 {
+	switch {
+	case f.Cols < 50:
 		width = f.Cols
+	case width > f.Cols-20:
+		// Slivers of the rows behind it would only be noise.
+		width = f.Cols - 4
 	}
 	margin := body.Dy() / 8
 	x, y := (f.Cols-width)/2, body.Min.Y+margin
 	return image.Rect(x, y, x+width, y+min(height, body.Dy()-2*margin))
+}
+
+// Float draws a box over the body, with a blank column on each side of it.
+func (f *Frame) Float(at image.Point, b Box) {
+	b.raised = true
+	lines := f.Box(b)
+	if at.X > 0 {
+		for i, line := range lines {
+			lines[i] = " " + line + " "
+		}
+		at.X, b.Width = at.X-1, b.Width+2
+	}
+	f.Place(at.X, at.Y, b.Width, lines)
 }
 
 // Footer shows as many hints as fit, and always the last.

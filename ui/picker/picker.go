@@ -17,6 +17,8 @@ import (
 type Item struct {
 	// Keys comes first, in a column of its own, and Aside last.
 	Keys, Text, Detail, Aside string
+	// Also is searched besides Text.
+	Also string
 	// Color, if set, puts a dot of a group's colour before the text.
 	Color model.Color
 	Dim   bool
@@ -40,7 +42,7 @@ func Items(items []Item) Source {
 	return Source{
 		Count: len(items),
 		Item:  func(i int) Item { return items[i] },
-		Text:  func(i int) string { return model.Unaccent(items[i].Text + " " + items[i].Detail + " " + items[i].Keys) },
+		Text:  func(i int) string { return model.Unaccent(items[i].Text + " " + items[i].Also) },
 	}
 }
 

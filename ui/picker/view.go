@@ -21,12 +21,12 @@ func (p *Picker) Draw(f *paint.Frame) {
 	inner, height := area.Dx()-2, max(1, area.Dy()-2-head)
 	p.list = image.Rect(area.Min.X, area.Min.Y+1+head, area.Max.X, area.Min.Y+1+head+height)
 	p.top = max(p.cursor+1-height, min(p.top, p.cursor))
-	box := paint.Box{Width: area.Dx(), Title: p.Title, Note: p.Note, Raised: true, Top: p.top, Total: head + p.length()}
+	box := paint.Box{Width: area.Dx(), Title: p.Title, Note: p.Note, Top: p.top, Total: head + p.length()}
 	if p.Menu == 0 {
-		l := f.Line(inner, paint.Plain).Add(f.Accent+paint.Bold, "  ")
+		l := f.Line(inner, paint.Plain).Add(paint.Plain, "  ")
 		p.field.Draw(f, l, area.Max.X-1, area.Min.Y+1, 1, p.Hint)
 		box.Lines = []string{l.String(), f.Line(inner, paint.Plain).Fill(f.Border, "─", 0).String()}
-		if p.Count > 0 {
+		if p.Count > 0 && p.First == nil {
 			box.Corner = fmt.Sprintf("%d of %d", len(p.order), p.Count)
 		}
 	}
@@ -39,7 +39,7 @@ func (p *Picker) Draw(f *paint.Frame) {
 		}
 		box.Lines = append(box.Lines, l.String())
 	}
-	f.Place(area.Min.X, area.Min.Y, area.Dx(), f.Box(box))
+	f.Float(area.Min, box)
 
 	keys := p.desk.Keys
 	hints := []keymap.Hint{keys.Hint(p.Verb, "accept"), keys.Hint("choose", "next", "previous")}

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"image"
 	"strings"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -54,7 +55,7 @@ func (c *completions) list(f *paint.Frame) {
 	if n <= 0 {
 		return
 	}
-	box, column := paint.Box{Width: min(f.Cols, 76), Raised: true, Top: max(0, c.chosen-n), Total: len(c.words)}, 0
+	box, column := paint.Box{Width: min(f.Cols, 100), Top: max(0, c.chosen-n), Total: len(c.words)}, 0
 	for _, entry := range c.words[box.Top : box.Top+n] {
 		word, _, _ := strings.Cut(entry, "\t")
 		column = max(column, f.Width(word)+4)
@@ -64,5 +65,5 @@ func (c *completions) list(f *paint.Frame) {
 		l := f.Choice(box.Width-2, box.Top+i+1 == c.chosen).Add(f.Text, model.Clean(word))
 		box.Lines = append(box.Lines, l.Pad(box.Width-2-column).Fit(f.Dim, model.Clean(about), 1, nil).String())
 	}
-	f.Place(0, f.StatusRow()-n-2, box.Width, f.Box(box))
+	f.Float(image.Pt(0, f.StatusRow()-n-2), box)
 }

@@ -65,18 +65,20 @@ func (s *swatches) Click(x, y int) {
 }
 
 func (s *swatches) Draw(f *paint.Frame) {
-	l := f.Line(f.Cols, paint.Plain).Add(paint.Plain, " ")
+	l := f.Line(f.Cols, paint.Plain)
 	s.ends, s.row = nil, f.StatusRow()
 	for i, color := range model.Colors {
 		text, style := " "+strconv.Itoa(i+1)+" ", f.Ink(color)
 		if f.Cols >= 80 {
 			text += string(color)
 		}
-		if i == s.cursor {
-			style, text = f.Chip(color), text+" "
-			if f.Colorless() {
-				style = f.Cursor
-			}
+		if i == s.cursor && f.Colorless() {
+			style = f.Cursor
+		} else if i == s.cursor {
+			style = f.Chip(color)
+		}
+		if i == s.cursor || i+1 == s.cursor || f.Cols >= 84 {
+			text += " "
 		}
 		s.ends = append(s.ends, f.Cols-l.Add(style, text).Room())
 	}

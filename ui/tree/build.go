@@ -17,20 +17,21 @@ func (t *Tree) Refresh() {
 		}
 		t.runs[b.ID] = b.Run
 	}
-	was, marked := t.held, t.marks.Len()
-	if t.marks.follow(t.state); marked > 0 && t.marks.Len() == 0 {
-		t.slip = &Slip{What: "The marked tabs", at: time.Now()}
-	}
+	was, hadRows, marked := t.held, len(t.rows) > 0, t.marks.Len()
+	t.marks.follow(t.state)
 	tab := t.heldTab()
 	if tab != nil {
 		t.held.key.ID = int(tab.ID)
 	}
 	moved := tab != nil && (tab.WindowID != was.window || tab.GroupID != was.group)
-	if !t.rebuild(moved) && was.label != "" && t.marks.Len() == 0 {
+	if !t.rebuild(moved) && hadRows {
 		t.slip = &Slip{What: "“" + was.label + "”", at: time.Now()}
 		if was.key.Kind == TabRow && tab == nil {
 			t.slip.Closed = model.TabID(was.key.ID)
 		}
+	}
+	if marked > 0 && t.marks.Len() == 0 {
+		t.slip = &Slip{What: "The marked tabs", at: time.Now()}
 	}
 }
 

@@ -20,7 +20,9 @@ type Slip struct {
 	What string
 	// Closed is the cursor's tab, if that was closed.
 	Closed model.TabID
-	at     time.Time
+	// Told says that a key has been refused because of it.
+	Told bool
+	at   time.Time
 }
 
 // reaction is how long a person may take to notice a slip.
@@ -35,7 +37,7 @@ func (t *Tree) Slipped() *Slip {
 }
 
 // Renew starts the slip's time again, since a key showed that it went unnoticed.
-func (s *Slip) Renew() { s.at = time.Now() }
+func (s *Slip) Renew() { s.at, s.Told = time.Now(), true }
 
 // Noticed says that the person knows where the cursor is now.
 func (t *Tree) Noticed() { t.slip = nil }

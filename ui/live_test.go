@@ -1,0 +1,113 @@
+package ui_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tabtiller/tabtiller/bridge/browsertest"
+)
+
+func TestCursorAndMarksFollowIDs(t *testing.T) {
+	u := start(t, "a b c [R: d e] | f")
+	w := u.w
+	u.keys("j").at("b")
+	w.Chrome(t, nil, "await chrome.tabs.discard(%s)", w.ID(t, "b"))
+	u.keys("p").is("^b a c [R: d e] | f")
+
+	u.keys("j j space k").Sees("1 marked")
+	w.Chrome(t, nil, "await chrome.tabs.move((await chrome.tabs.discard(%s)).id, {index: -1})", w.ID(t, "c"))
+	u.Sees("c ☾")
+	u.keys("x").is("^b a [R: d e] | f")
+
+	// A group that goes to another window is removed and made again on the way.
+	u.keys("] h").Sees("▸  R")
+	w.Chrome(t, nil, "await chrome.tabGroups.move(%s, {windowId: %s, index: -1})", w.Tab(t, "d").GroupID, w.Tab(t, "f").WindowID)
+	u.Until("the folded group under Window 2", func(screen string) bool {
+		_, below, _ := strings.Cut(screen, "Window 2")
+		return strings.Contains(below, "▸  R")
+	})
+	u.at("R")
+}
+
+func TestKeyNeverHitsTheNeighbour(t *testing.T) {
+	u := start(t, "a gone c marked e")
+	u.keys("j").at("gone")
+	u.w.Chrome(t, nil, "await chrome.tabs.remove(%s)", u.w.ID(t, "gone"))
+	u.at("c")
+	u.keys("x").Sees("“gone” went away just now")
+	u.keys("j space k").Sees("1 marked")
+	u.w.Chrome(t, nil, "await chrome.tabs.remove(%s)", u.w.ID(t, "marked"))
+	u.Lacks("1 marked")
+	u.keys("x").Sees("The marked tabs went away")
+	u.keys("esc p").is("^c a e")
+}
+
+func TestPasteIsNeverKeys(t *testing.T) {
+	u := start(t, "a b")
+	u.Paste("xq")
+	u.Sees("never run as keys")
+	u.keys("t").Paste("two\nlines")
+	u.keys("enter").is("[two lines: a] b")
+}
+
+func TestMoveModeSendsNothingUntilAccepted(t *testing.T) {
+	const scene = "^p *a [R: b c] | d"
+	u := start(t, scene)
+	u.keys("m k k k j j").Sees("┣━▶ “a”", "to Window 1, into R")
+	u.is("^p *a [R: b c] | *d")
+	u.keys("esc").Lacks("━▶")
+	u.at("a")
+	// Above the pinned tab is no place for it, so the top is where it stands.
+	u.keys("m g enter").Sees("Nothing to change")
+	u.keys("m").Sees("━▶")
+	u.w.Chrome(t, nil, "await chrome.tabs.remove(%s)", u.w.ID(t, "a"))
+	u.Sees("a tab that you were moving has closed")
+}
+
+func TestSlowChangeLeavesTheKeyboardFree(t *testing.T) {
+	w := browsertest.Shared(t)
+	release := make(chan struct{})
+	w.Handle("slow", func(_ http.ResponseWriter, r *http.Request) {
+		select {
+		case <-release:
+		case <-r.Context().Done():
+		}
+	})
+	u := start(t, "a b")
+	u.keys("O").Paste(strings.Repeat(w.Address("slow")+" ", 40))
+	u.keys("enter").Sees("esc cancels")
+	u.keys("j").at("b")
+	u.keys("p").Sees("Pinned “b”")
+	if !w.Tab(t, "b").Pinned {
+		t.Error("b is not pinned")
+	}
+	u.keys("esc").Sees("Cancelling")
+	close(release)
+	u.Lacks("Cancelling")
+	if n := w.Truth(t).TabCount(); n >= 2+40 {
+		t.Errorf("all the tabs were opened: there are %d", n)
+	}
+}
+
+func TestFromNoBrowserToTwo(t *testing.T) {
+	w := browsertest.New(t, nil)
+	u := launch(t, w, nil)
+	u.Sees("No browser is connected", "tabtiller setup", "Load unpacked")
+	u.keys("x").Sees("✗ No browser is connected")
+	w.Start(t).Connected(t, 1).Arrange(t, "a b")
+	u.Sees("Window 1", "2 tabs")
+
+	other := w.Another(t).Connected(t, 2).Arrange(t, "c d")
+	u.Sees("2 windows", "4 tabs")
+	u.keys("esc g r 'Alpha' enter").Sees("▾ Alpha")
+	u.keys("/ 'localhost_!/b_!/d' enter ctrl+a t 'Both' enter").is("[Both: a] b")
+	other.Is(t, "[Both: c] d")
+
+	w.Run(t, "bridge", "stop")
+	u.Sees("offline")
+	u.keys("x").Sees("Nothing was sent")
+	w.Connected(t, 2)
+	u.Lacks("offline")
+	u.Sees("2 groups")
+}

@@ -1,0 +1,31 @@
+package paint
+
+import (
+	"image"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A row must be as wide to a terminal that counts characters as to one that
+// counts graphemes, wherever it is cut or covered.
+func TestRowsKeepTheirWidth(t *testing.T) {
+	theme := NewTheme(Terminal{})
+	for _, text := range []string{"plain words that go on and on", "a日本語の長いタイトルです", "❤️ 👨‍👩‍👧 👍🏽 1️⃣ 🇯🇵 e\u0301e\u0301 more"} {
+		for width := range 30 {
+			f := NewFrame(theme, 40, 6)
+			f.Lines[1] = theme.Line(40, Plain).Add(Bold, strings.Repeat(text, 5)).String()
+			f.Float(image.Pt(1+width%4, 1), Box{Width: 6 + width, Title: text})
+			cut := theme.Line(width, Plain).Fit(Bold, text, 3, nil).Right(Plain, "now").String()
+			for _, method := range []ansi.Method{ansi.WcWidth, ansi.GraphemeWidth} {
+				if got := method.StringWidth(cut); got != width {
+					t.Errorf("%q is %d wide, not %d", ansi.Strip(cut), got, width)
+				}
+				if got := method.StringWidth(f.Lines[1]); got != 40 {
+					t.Errorf("%q is %d wide, not 40", ansi.Strip(f.Lines[1]), got)
+				}
+			}
+		}
+	}
+}
