@@ -90,6 +90,32 @@ func TestSlowChangeLeavesTheKeyboardFree(t *testing.T) {
 	}
 }
 
+func TestClosePromptInTheBrowser(t *testing.T) {
+	w := browsertest.Shared(t)
+	w.Page("form", `<title>form</title><script>onbeforeunload = (e) => e.preventDefault()</script>`)
+	u := start(t, "form b")
+	// Only a page that the person has touched may ask.
+	w.Chrome(t, nil, `const tab = {tabId: %s};
+		await chrome.debugger.attach(tab, "1.3");
+		await chrome.debugger.sendCommand(tab, "Page.enable");
+		await chrome.debugger.sendCommand(tab, "Runtime.evaluate", {expression: "1", userGesture: true});`, w.ID(t, "form"))
+	u.keys("x").Sees("Waiting for you in the browser")
+	u.keys("j t 'G' enter").is("form [G: b]")
+	// A change to the tab that is closing waits, until esc calls both off.
+	u.keys("g j p").Sees("1 key waiting")
+	u.keys("esc").Lacks("aiting")
+	u.Lacks("Cancelling")
+	w.Chrome(t, nil, `await chrome.debugger.sendCommand({tabId: %s}, "Page.handleJavaScriptDialog", {accept: true})`, w.ID(t, "form"))
+	u.is("[G: b]")
+}
+
+func TestFailureDropsTheChangesTypedAhead(t *testing.T) {
+	u := start(t, "[R/red: a] b")
+	u.keys(": 'bogus' enter x").Sees("ignored 1 key typed ahead")
+	// Most terminals send esc and the key after it as one, with alt.
+	u.keys("t alt+j p").is("^b [R: a]")
+}
+
 func TestFromNoBrowserToTwo(t *testing.T) {
 	w := browsertest.New(t, nil)
 	u := launch(t, w, nil)

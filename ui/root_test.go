@@ -54,7 +54,7 @@ func shown(state *model.State) *root {
 }
 
 func (r *root) hear(update bridge.Update) string {
-	r.desk.Take(live.Read(update, nil))
+	r.desk.Hear(live.Read(update, nil))
 	r.Update(nil)
 	return r.View().Content
 }

@@ -58,13 +58,7 @@ func Run(ctx context.Context, o Options) error {
 
 	r := newRoot(ctx, o, colorprofile.Detect(o.Output, os.Environ()))
 	r.cols, r.rows, _ = term.GetSize(int(o.Output.Fd())) // Bubble Tea reports a failure.
-	select {
-	case news := <-first:
-		r.desk.Take(news)
-		r.desk.Follow(r.desk.Mirror.Next(ctx, o.Client))
-	case <-time.After(firstWait):
-		r.desk.Follow(func() live.News { return <-first })
-	}
+	r.first = first
 	_, err := tea.NewProgram(r, tea.WithContext(ctx), tea.WithOutput(o.Output), tea.WithFPS(120), tea.WithColorProfile(r.theme.Profile)).Run()
 	switch {
 	case ctx.Err() != nil:
@@ -82,6 +76,8 @@ type root struct {
 	desk       *desk.Desk
 	theme      *paint.Theme
 	cols, rows int
+	// first brings the hub's first answer.
+	first <-chan live.News
 }
 
 func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root {
@@ -96,7 +92,15 @@ func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root
 	return r
 }
 
+// Init waits for the tabs here, and not sooner, because Bubble Tea's own wait
+// for its first frame has begun by now, and the two overlap.
 func (r *root) Init() tea.Cmd {
+	select {
+	case news := <-r.first:
+		r.desk.Hear(news)
+	case <-time.After(firstWait):
+		r.desk.Follow(func() live.News { return <-r.first })
+	}
 	if r.options.Theme == "auto" && !r.theme.Colorless() {
 		r.desk.Send(tea.RequestBackgroundColor)
 	}

@@ -30,21 +30,19 @@ type rows struct {
 
 // Follow keeps the mirror up to date, starting with the news that next returns.
 func (d *Desk) Follow(next func() live.News) {
-	d.Go(func(ctx context.Context) Then {
+	d.Go(func(context.Context) Then {
 		news := next()
-		return func() {
-			d.Take(news)
-			d.Follow(d.Mirror.Next(ctx, d.Client))
-		}
+		return func() { d.Hear(news) }
 	})
 }
 
-// Take applies news to the mirror and the tree.
-func (d *Desk) Take(news live.News) {
+// Hear applies news to the mirror and the tree, and waits for more.
+func (d *Desk) Hear(news live.News) {
 	if !d.Mirror.Heard && d.OnFirstNews != nil {
 		defer d.OnFirstNews()
 	}
 	d.Mirror.Apply(news)
+	d.Follow(d.Mirror.Next(d.ctx, d.Client))
 	until := time.Now().Add(tintTime)
 	for _, c := range news.Outside {
 		key := tree.Key{Browser: c.Browser, Kind: tree.TabRow, ID: int(c.Tab)}

@@ -40,14 +40,18 @@ func (d *Desk) pressed(back bool) {
 	}
 }
 
-func (d *Desk) tell(tone tone, text string) {
-	// Errors start in lower case, and may start with a name that has to.
+// sentence cleans text and gives it a capital, unless it starts with a name.
+func sentence(text string) string {
 	text = model.Clean(text)
 	if first, _, _ := strings.Cut(text, " "); first != "tabtiller" && !strings.ContainsAny(first, "./:") && text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		text = string(unicode.ToUpper(r)) + text[size:]
 	}
-	d.status = status{tone, text, time.Now(), len(d.modes)}
+	return text
+}
+
+func (d *Desk) tell(tone tone, text string) {
+	d.status = status{tone, sentence(text), time.Now(), len(d.modes)}
 }
 
 // Say puts a remark on the status line.
@@ -85,7 +89,9 @@ func (d *Desk) DrawStatus(f *paint.Frame) {
 		sign, style, text = "✗", f.Bad, model.Clean("These rows may be out of date: "+d.Mirror.Err.Error())
 	}
 	for _, j := range d.jobs {
-		if frame := int(time.Since(j.started) / spinner.MiniDot.FPS); (j.slow || frame > 2) && !d.status.since.After(j.started) {
+		// A message newer than the job has its moment, unless keys are held up.
+		newer := text != "" && d.status.since.After(j.started) && time.Since(d.status.since) < readTime && len(d.input) == 0
+		if frame := int(time.Since(j.started) / spinner.MiniDot.FPS); (j.slow || frame > 2) && !newer {
 			sign, style, text = spinner.MiniDot.Frames[frame%len(spinner.MiniDot.Frames)], f.Accent, d.describe(j)
 		}
 	}
@@ -108,7 +114,7 @@ func (d *Desk) DrawStatus(f *paint.Frame) {
 func (d *Desk) describe(j *job) string {
 	text := "Working"
 	if p := j.progress.Load(); p != nil {
-		if text = model.Clean(p.Text); p.Total > 1 {
+		if text = sentence(p.Text); p.Total > 1 {
 			text += fmt.Sprintf(" (%d of %d)", p.Done, p.Total)
 		}
 	}

@@ -3,9 +3,14 @@ package dialog
 import (
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
+
+// hostColumn is where a closing tab's site starts, after the longest name.
+const hostColumn = 44
 
 // Plan puts a dry run in b into clean words: what deserves a warning, and then
 // each tab that would close and each other call.
@@ -21,7 +26,8 @@ func Plan(b *model.Browser, o intent.Outcome) (warnings, lines []string) {
 	}
 	for _, id := range o.Closed {
 		if tab := b.Tab(id); tab != nil {
-			lines = append(lines, "close "+intent.Name([]*model.Tab{tab})+"  "+tab.Text().Host)
+			name := intent.Name([]*model.Tab{tab})
+			lines = append(lines, "close "+name+strings.Repeat(" ", max(2, hostColumn-ansi.StringWidth(name)))+tab.Text().Host)
 		}
 	}
 	for _, call := range o.Calls {
