@@ -152,6 +152,13 @@ func TestClosingAsks(t *testing.T) {
 	u.keys("esc ctrl+a x").Sees("quits")
 	u.keys("n").Sees("Nothing was changed")
 	u.is("c d e f g h i j k l")
+
+	u.keys("esc O '" + u.w.Address("last") + "' enter").Sees("Opened")
+	u.w.Chrome(t, nil, "await chrome.tabs.remove((await chrome.tabs.query({})).slice(0, -1).map((t) => t.id))")
+	u.Sees("· 1 tab")
+	u.keys("u").Sees("quits", "close “")
+	u.keys("n").Sees("Nothing was changed")
+	u.is("last")
 }
 
 func TestHistory(t *testing.T) {

@@ -136,4 +136,8 @@ func TestFromNoBrowserToTwo(t *testing.T) {
 	w.Connected(t, 2)
 	u.Lacks("offline")
 	u.Sees("2 groups")
+
+	w.KillHub(t)
+	w.Connected(t, 2).Run(t, "ungroup", "--query", "group:Both")
+	u.Sees("0 groups", "4 tabs")
 }

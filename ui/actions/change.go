@@ -32,9 +32,10 @@ func aside(browser *model.Browser, in intent.Intent) change {
 	return change{intents: []intent.Intent{in}, keepMarks: true}
 }
 
-// apply makes a change, asking first if it says so or would end a shared group.
+// apply makes a change, asking first if it says so, would end a shared group or
+// would quit the browser. Only the hub knows what an undo would close.
 func (b *Browse) apply(c change) {
-	if c.question == "" && !b.anyShared() {
+	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && !b.anyShared() {
 		b.send(c)
 		return
 	}
@@ -43,7 +44,7 @@ func (b *Browse) apply(c change) {
 		switch {
 		case err != nil:
 			b.report(c, intent.Outcome{}, err)
-		case c.question == "" && len(all.EndsShared) == 0:
+		case c.question == "" && len(all.EndsShared) == 0 && !all.Quits:
 			b.send(c)
 		case !all.Changed:
 			b.report(c, all, nil)
@@ -67,13 +68,15 @@ func (b *Browse) anyShared() bool {
 func (b *Browse) ask(c change, plans []intent.Outcome) {
 	g := &dialog.Dialog{Title: c.question, Verb: c.verb, Warnings: c.warnings, Yes: func() { b.send(c) }}
 	if c.question == "" {
-		g.Title, g.Verb = "End a shared group?", "go on"
+		g.Title, g.Verb = "Are you sure?", "go on"
 	}
 	closing := 0
 	for i, plan := range plans {
 		c.intents[i].Previewed, closing = append([]model.TabID{}, plan.Closed...), closing+len(plan.Closed)
 		browser := b.Mirror.State.Browser(c.intents[i].Browser)
-		if browser == nil {
+		if all := b.Mirror.State.Browsers; browser == nil && len(all) == 1 {
+			browser = all[0]
+		} else if browser == nil {
 			browser = &model.Browser{Name: "the browser"}
 		}
 		warnings, lines := dialog.Plan(browser, plan)
@@ -134,7 +137,7 @@ func merge(outcomes []intent.Outcome) (all intent.Outcome) {
 		if all.Label = o.Label; o.Changed {
 			labels = append(labels, o.Label)
 		}
-		all.Changed, all.Undoable = all.Changed || o.Changed, all.Undoable || o.Undoable
+		all.Changed, all.Undoable, all.Quits = all.Changed || o.Changed, all.Undoable || o.Undoable, all.Quits || o.Quits
 		all.Tabs, all.Closed = append(all.Tabs, o.Tabs...), append(all.Closed, o.Closed...)
 		all.Notes, all.EndsShared = append(all.Notes, o.Notes...), append(all.EndsShared, o.EndsShared...)
 	}
