@@ -17,6 +17,7 @@ const (
 	TabLimitExceeded Code = "TAB_LIMIT_EXCEEDED"
 	GroupNotFound    Code = "GROUP_NOT_FOUND"
 	WindowNotFound   Code = "WINDOW_NOT_FOUND"
+	LayoutNotFound   Code = "LAYOUT_NOT_FOUND"
 	NotOwned         Code = "NOT_OWNED"
 	NotReadable      Code = "NOT_READABLE"
 	BrowserError     Code = "BROWSER_ERROR"

@@ -138,6 +138,9 @@ func (a *action) foresee(m *model.Browser, p *part) {
 }
 
 func (h *Hub) run(r request, t *turn, a *action, p *part) error {
+	if err := t.Take(r); err != nil {
+		return err
+	}
 	t.on = p.browser
 	t.Idle(false)
 	defer t.Idle(true)

@@ -63,7 +63,12 @@ func (b *browser) Await(ctx context.Context, test func(*model.Browser) bool) err
 
 // NameWindow gives a window a name for the rest of the browser's run.
 func (b *browser) NameWindow(id model.WindowID, name string) error {
-	return b.editNotes(func(m *model.Browser) { m.Notes.NameWindow(id, name) })
+	return b.editNotes(func(m *model.Browser) {
+		m.Notes.NameWindow(id, name)
+		for _, hook := range b.hub.hooks.named {
+			hook(b)
+		}
+	})
 }
 
 // settle gives a change that is under way a moment to complete.

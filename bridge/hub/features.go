@@ -8,6 +8,8 @@ func (h *Hub) installFeatures() {
 	h.installIntents()
 	h.installHistory()
 	h.installRules()
+	h.installLayouts()
+	h.installBackups()
 
 	h.installCalls()
 

@@ -69,6 +69,8 @@ type hooks struct {
 	before, after []func(*browser, model.Event)
 	// synced follows each fresh reading of a browser, and left the end of its connection.
 	synced, left []func(*browser)
+	// named follows the naming of a window, for which Chrome has no event.
+	named []func(*browser)
 	// clientLeft follows the end of a client's connection.
 	clientLeft []func(*client)
 }

@@ -44,7 +44,7 @@ func (h *Hub) status(r request, req wire.StatusRequest) (wire.Status, error) {
 	}
 	for _, b := range h.connected() {
 		status.Browsers = append(status.Browsers, wire.BrowserInfo{
-			ID: b.mirror.ID, Name: b.mirror.Name, Brand: model.Clean(b.about.Brand), Version: model.Clean(b.about.Version),
+			ID: b.mirror.ID, Run: b.mirror.Run, Name: b.mirror.Name, Brand: model.Clean(b.about.Brand), Version: model.Clean(b.about.Version),
 			Windows: len(b.mirror.Windows), Groups: len(b.mirror.Groups), Tabs: b.mirror.TabCount(),
 			Pages: b.about.Pages, Outdated: b.about.Files != extension.Fingerprint(setup),
 		})

@@ -90,6 +90,10 @@ func (p Paths) ReadConfig() (Config, error) {
 	}
 	c.lines = strings.Split(text, "\n")
 	meta, err := toml.Decode(text, &c)
+	if at := c.line("backups", 0); err != nil && at > 0 {
+		// A mistake on another line must not switch backups back on.
+		c.Backups = !strings.Contains(c.lines[at-1], "false")
+	}
 	if problem, ok := errors.AsType[toml.ParseError](err); ok {
 		return c, c.errorAt(problem.Position.Line, problem.Message)
 	} else if err != nil {

@@ -23,6 +23,8 @@ type Setup struct {
 	ExtensionDir string   `json:"extensionDir"`
 	NoPages      bool     `json:"noPages,omitempty"`
 	Permissions  []string `json:"permissions,omitempty"`
+	// Autostart is nil until the person has said whether the hub starts at login.
+	Autostart *bool `json:"autostart,omitempty"`
 }
 
 // ErrNotSetUp is the error before the first `tabtiller setup`.

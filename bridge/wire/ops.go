@@ -63,6 +63,7 @@ type Status struct {
 type BrowserInfo struct {
 	ID      string `json:"id"`
 	Name    string `json:"name"`
+	Run     string `json:"run"`
 	Brand   string `json:"brand"`
 	Version string `json:"version"`
 	Windows int    `json:"windows"`

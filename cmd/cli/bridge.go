@@ -32,7 +32,14 @@ func (a *app) bridgeCommands() []*cobra.Command {
 	status.RunE = func(cmd *cobra.Command, _ []string) error { return a.hubStatus(cmd.Context()) }
 	stop := &cobra.Command{Use: "stop", Short: "Stop the hub until the next command", Args: cobra.NoArgs}
 	stop.RunE = func(cmd *cobra.Command, _ []string) error { return a.stopHub(cmd.Context()) }
-	return []*cobra.Command{parent("bridge", "Run, inspect or stop the hub", run, status, stop)}
+	start := &cobra.Command{Use: "start", Short: "Start the hub in the background, as any command does", Args: cobra.NoArgs}
+	start.RunE = func(cmd *cobra.Command, _ []string) error {
+		if _, err := a.hub.Status(cmd.Context(), false); err != nil {
+			return err
+		}
+		return a.hubStatus(cmd.Context())
+	}
+	return []*cobra.Command{parent("bridge", "Run, inspect or stop the hub", run, start, status, stop)}
 }
 
 // ensureSetup returns the set-up, writing the extension first if that was never done.
@@ -45,14 +52,19 @@ func (a *app) ensureSetup() (settings.Setup, error) {
 }
 
 func (a *app) runHub(ctx context.Context, detached bool) error {
-	if _, err := a.ensureSetup(); err != nil {
+	setup, err := a.ensureSetup()
+	if err != nil {
 		return err
 	}
 	options := hub.Options{Paths: a.paths, Log: slog.New(slog.NewTextHandler(a.stderr, nil))}
 	if detached {
 		log := &lumberjack.Logger{Filename: a.paths.Log(), MaxSize: 1, MaxBackups: 1}
 		defer log.Close()
-		options.Log, options.Linger = slog.New(slog.NewTextHandler(log, nil)), linger
+		options.Log = slog.New(slog.NewTextHandler(log, nil))
+		// A hub that starts at login waits for a browser however late that comes.
+		if setup.Autostart == nil || !*setup.Autostart {
+			options.Linger = linger
+		}
 		// Nobody reads stderr once the command that started the hub has ended.
 		signal.Ignore(syscall.SIGPIPE)
 		if crashes, err := os.OpenFile(a.paths.InState("crash.log"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600); err == nil {

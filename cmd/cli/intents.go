@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,8 @@ type intentCommand struct {
 	in  intent.Intent
 	// prepare, if set, completes the intent from the arguments.
 	prepare func(args []string) error
+	// perform, if set, carries it out instead of Client.Do.
+	perform func(context.Context, func(intent.Progress)) (intent.Outcome, error)
 }
 
 func (a *app) intentCommand(kind intent.Kind, use, short string) *intentCommand {
@@ -29,6 +32,9 @@ func (a *app) intentCommand(kind intent.Kind, use, short string) *intentCommand 
 			return a.printOutcome(c.in, intent.Outcome{Label: "No tabs were given", Tabs: []model.TabID{}, Calls: []intent.Call{}}, nil)
 		} else if err != nil {
 			return err
+		}
+		if c.perform != nil {
+			return a.perform(cmd.Context(), c.in, c.perform)
 		}
 		return a.do(cmd.Context(), c.in)
 	}}

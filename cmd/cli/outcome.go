@@ -10,8 +10,14 @@ import (
 
 // do carries out an intent and prints how it went.
 func (a *app) do(ctx context.Context, in intent.Intent) error {
+	return a.perform(ctx, in, func(ctx context.Context, progress func(intent.Progress)) (intent.Outcome, error) {
+		return a.client().Do(ctx, in, progress)
+	})
+}
+
+func (a *app) perform(ctx context.Context, in intent.Intent, request func(context.Context, func(intent.Progress)) (intent.Outcome, error)) error {
 	progress, done := a.progress()
-	outcome, err := a.client().Do(ctx, in, progress)
+	outcome, err := request(ctx, progress)
 	done()
 	return a.printOutcome(in, outcome, err)
 }

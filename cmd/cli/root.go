@@ -38,6 +38,7 @@ TABS is Chrome's tab ids, or - for lines on stdin that start with one, or
 	section("Reading", a.listCommands())
 
 	section("Organizing", a.screenCommands(), a.organizeCommands(), a.tidyCommands(), a.historyCommands())
+	section("Layouts and browsers", a.layoutCommands(), a.sendCommands())
 
 	section("Events, calls and pages", a.callCommands())
 

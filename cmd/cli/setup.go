@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/bridge/apiref"
+	"github.com/tabtiller/tabtiller/bridge/autostart"
 	"github.com/tabtiller/tabtiller/bridge/extension"
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -28,6 +29,7 @@ func (a *app) setupCommands() []*cobra.Command {
 	flags.BoolVar(&given.NoPages, "no-pages", false, "give the extension no access to pages; =false gives it back")
 	flags.StringSliceVar(&given.Permissions, "permission", nil, "add an extension permission by `NAME`, such as bookmarks")
 	flags.StringSliceVar(&dropped, "drop-permission", nil, "remove a permission that was added, by `NAME`")
+	atLogin := flags.Bool("autostart", false, "start the hub at login, so that backups never lapse; =false stops that")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if flags.Changed("port") && (given.Port < 1024 || given.Port > 65535) {
 			return usage("--port is a number from 1024 to 65535")
@@ -48,6 +50,9 @@ func (a *app) setupCommands() []*cobra.Command {
 			if flags.Changed("port") {
 				s.Port = given.Port
 			}
+			if flags.Changed("autostart") {
+				s.Autostart = atLogin
+			}
 			if flags.Changed("no-pages") {
 				s.NoPages = given.NoPages
 			}
@@ -62,7 +67,7 @@ func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {
 	running := a.connect(true)
 	defer running.Close()
 	before, notRunning := running.Status(ctx, false)
-	setup, err := extension.Install(a.paths, choose)
+	setup, err := a.install(choose)
 	if err != nil {
 		return err
 	}
@@ -76,7 +81,36 @@ func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {
 		a.explainLoading(setup)
 		return nil
 	}
-	return a.awaitExtension(ctx, setup)
+	if err := a.awaitExtension(ctx, setup); err != nil {
+		return err
+	}
+	if setup.Autostart == nil {
+		yes := a.confirm(ctx, "Start the hub at login, so that your tabs are always backed up?", false)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if _, err := a.install(func(s *settings.Setup) { s.Autostart = &yes }); err != nil {
+			return err
+		}
+	}
+	a.say("Run `tabtiller` to see your tabs.")
+	return nil
+}
+
+// install writes the extension, and the login entry if a choice has been made.
+func (a *app) install(choose func(*settings.Setup)) (settings.Setup, error) {
+	setup, err := extension.Install(a.paths, choose)
+	if err != nil || setup.Autostart == nil {
+		return setup, err
+	}
+	if !*setup.Autostart {
+		return setup, autostart.Remove(a.paths)
+	}
+	entry, err := autostart.Install(a.paths)
+	if err == nil {
+		a.say("The hub starts at login, through %s", entry)
+	}
+	return setup, err
 }
 
 func (a *app) explainLoading(setup settings.Setup) {
@@ -118,7 +152,6 @@ func (a *app) awaitExtension(ctx context.Context, setup settings.Setup) error {
 			if said == "" {
 				a.say("To add another browser or profile, load this folder into it: %s", setup.ExtensionDir)
 			}
-			a.say("Run `tabtiller` to see your tabs.")
 			return nil
 		}
 	}

@@ -38,6 +38,10 @@ const (
 	Arrange     Kind = "arrange" // makes Edit, and closes Tabs
 	Undo        Kind = "undo"
 	Redo        Kind = "redo"
+
+	// These two have requests of their own, and name what the hub is doing.
+	RestoreLayout Kind = "restore"
+	Send          Kind = "send"
 )
 
 // Values of Intent.To and Intent.Into with a meaning of their own.

@@ -1,0 +1,83 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tabtiller/tabtiller/bridge/library"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/layout"
+)
+
+// Library returns the user's saved layouts and backups. It needs no hub.
+func (c *Client) Library() library.Library { return library.New(c.options.Paths) }
+
+// Save stores as a layout the tabs that an intent's Tabs, Query, Group and Window
+// select, or with none of them all. With the kind intent.Close it stashes them:
+// they are closed once the file is on disk.
+func (c *Client) Save(ctx context.Context, name string, which intent.Intent, progress func(intent.Progress)) (intent.Outcome, error) {
+	o := intent.Outcome{Tabs: []model.TabID{}, Calls: []intent.Call{}}
+	if err := library.CheckName(name); err != nil {
+		return o, err
+	}
+	captured, err := ask(ctx, c, wire.OpCapture, wire.CaptureRequest{Target: c.target, Which: which})
+	if err != nil {
+		return o, err
+	}
+	if captured.Incognito > 0 {
+		o.Notes = append(o.Notes, "Left out "+model.Count(captured.Incognito, "incognito tab")+": those are never written to disk")
+	}
+	l := captured.Layout
+	if l.Name = name; l.TabCount() == 0 {
+		o.Label = "No tab to save"
+		return o, nil
+	}
+	if c.Library().Has(name) {
+		o.Notes = append(o.Notes, "The earlier version is kept")
+	}
+	if !which.DryRun {
+		if err := c.Library().Save(l); err != nil {
+			return o, fmt.Errorf("nothing was saved or closed: %w", err)
+		}
+	}
+	what := model.Count(l.TabCount(), "tab") + " as “" + model.Clean(name) + "”"
+	o.Label, o.Changed = "Saved "+what, true
+	for _, source := range captured.Sources {
+		if o.Tabs = append(o.Tabs, source.Tabs...); which.Kind != intent.Close {
+			continue
+		}
+		closed, err := c.Do(ctx, intent.Intent{Kind: intent.Close, Browser: source.Browser, Run: source.Run, Tabs: source.Tabs, DryRun: which.DryRun}, progress)
+		o.Calls, o.Closed, o.Notes = append(o.Calls, closed.Calls...), append(o.Closed, closed.Closed...), append(o.Notes, closed.Notes...)
+		o.Undoable, o.Quits, o.EndsShared = o.Undoable || closed.Undoable, o.Quits || closed.Quits, append(o.EndsShared, closed.EndsShared...)
+		if err != nil {
+			return o, fmt.Errorf("saved %s, but: %w", what, err)
+		}
+		o.Label = "Stashed " + what
+	}
+	return o, nil
+}
+
+// Restore opens a layout, reusing the tabs that are open already. It never
+// closes anything, and can be cancelled and undone.
+func (c *Client) Restore(ctx context.Context, l layout.Layout, dryRun bool, progress func(intent.Progress)) (intent.Outcome, error) {
+	return askReporting(ctx, c, wire.OpRestore, wire.RestoreRequest{Target: c.target, Layout: l, DryRun: dryRun}, progress)
+}
+
+// Send opens the tabs that an intent selects in another browser, with their
+// groups, and only then closes them where they were.
+func (c *Client) Send(ctx context.Context, which intent.Intent, to string, progress func(intent.Progress)) (intent.Outcome, error) {
+	return askReporting(ctx, c, wire.OpSend, wire.SendRequest{Target: c.target, Which: which, To: to}, progress)
+}
+
+// Backups describes every backup, newest first, and marks for each browser the
+// one to go back to. It needs no browser.
+func (c *Client) Backups(ctx context.Context) ([]layout.Entry, error) {
+	running := map[string]string{}
+	status, _ := c.Status(ctx, false) // With no hub, no browser's run is known to go on.
+	for _, b := range status.Browsers {
+		running[b.ID] = b.Run
+	}
+	return c.Library().Backups(running)
+}

@@ -1,0 +1,52 @@
+package wire
+
+import (
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/layout"
+)
+
+// The ops on layouts. The progress reports of the last two are intent.Progress.
+const (
+	OpCapture Op[CaptureRequest, Captured]       = "capture"
+	OpRestore Op[RestoreRequest, intent.Outcome] = "restore"
+	OpSend    Op[SendRequest, intent.Outcome]    = "send"
+)
+
+// CaptureRequest reads tabs as a layout.
+type CaptureRequest struct {
+	Target
+	// Which selects the tabs; all of them if it names none.
+	Which intent.Intent `json:"which"`
+}
+
+// Captured is a layout and the tabs that it was made from.
+type Captured struct {
+	Layout  layout.Layout `json:"layout"`
+	Sources []RunTabs     `json:"sources"`
+	// Incognito counts the tabs that were left out for being incognito.
+	Incognito int `json:"incognito"`
+}
+
+// RunTabs is some tabs of one browser's run.
+type RunTabs struct {
+	Browser string        `json:"browser"`
+	Run     string        `json:"run"`
+	Tabs    []model.TabID `json:"tabs"`
+}
+
+// RestoreRequest opens a layout.
+type RestoreRequest struct {
+	Target
+	Layout layout.Layout `json:"layout"`
+	DryRun bool          `json:"dryRun,omitempty"`
+}
+
+// SendRequest moves tabs to another browser.
+type SendRequest struct {
+	Target
+	// Which selects the tabs, and may ask for a dry run.
+	Which intent.Intent `json:"which"`
+	// To is the id or name of the browser that takes them.
+	To string `json:"to"`
+}

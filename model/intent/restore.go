@@ -1,0 +1,151 @@
+package intent
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/layout"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+// Restoring is the draft of a layout's return.
+type Restoring struct {
+	Draft
+	// Refused says which pages cannot be opened, and why. The rest go on.
+	Refused []string
+}
+
+// Restore drafts a layout into b, which is in arrangement base. It closes
+// nothing, and opens only the pages that are not open already.
+func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout, landed map[string]string) (Restoring, error) {
+	r := restorer{drafter: &drafter{Draft: Draft{Wish: plan.From(base)}, b: b}, taken: map[model.GroupID]bool{}}
+	m := l.Match(b, landed)
+	// A tab on its way to another window must not hold a place in this one.
+	leaving := plan.Set{}
+	for i, tabs := range m.Tabs {
+		for _, t := range tabs {
+			if t != nil {
+				leaving[t.ID] = m.Windows[i] == nil || m.Windows[i].ID != t.WindowID
+			}
+		}
+	}
+	r.Take(leaving)
+	for i, saved := range l.Windows {
+		var s *plan.Strip
+		if w := m.Windows[i]; w != nil {
+			s = r.Strip(w.ID)
+		}
+		if s == nil {
+			s = r.NewWindow(false)
+		}
+		if saved.Name != "" {
+			s.Name = saved.Name
+		}
+		weave(s, r.slots(s, saved, m.Tabs[i], true))
+	}
+	r.Label = "Restored “" + model.Clean(l.Name) + "”: opened " + model.Count(len(r.Open), "tab")
+	if reused := len(r.Tabs) - len(r.Open); reused > 0 {
+		r.Label += " and reused " + strconv.Itoa(reused)
+	}
+	r.Idle = "“" + model.Clean(l.Name) + "” is open already"
+	return r.result()
+}
+
+// Receive drafts the opening of all a layout's tabs, with their pins and
+// groups, at the end of b's current window.
+func Receive(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restoring, error) {
+	r := restorer{drafter: &drafter{Draft: Draft{Wish: plan.From(base)}, b: b}, taken: map[model.GroupID]bool{}}
+	s := r.homeFor(false)
+	for _, saved := range l.Windows {
+		s.Slots = append(s.Slots, r.slots(s, saved, make([]*model.Tab, len(saved.Tabs)), false)...)
+	}
+	for id, page := range r.Open {
+		page.Asleep = len(r.Open) > awakeLimit
+		r.Open[id] = page
+	}
+	return r.result()
+}
+
+type restorer struct {
+	*drafter
+	refused []string
+	// taken holds the open groups that already stand for a saved one.
+	taken map[model.GroupID]bool
+}
+
+func (r *restorer) result() (Restoring, error) {
+	if len(r.Open) > MaxOpen {
+		return Restoring{}, model.Errorf(model.LimitExceeded, "that would open %d tabs, and the limit is %d: restore a part with --query", len(r.Open), MaxOpen)
+	}
+	return Restoring{r.Draft, r.refused}, nil
+}
+
+// slots returns a saved window's tabs as slots of s, given those that are open.
+func (r *restorer) slots(s *plan.Strip, saved layout.Window, open []*model.Tab, show bool) (slots []plan.Slot) {
+	for g, tabs := range saved.Runs() {
+		group := model.NoGroup
+		if g.ID != layout.NoGroup {
+			group = r.groupFor(s, g, open[:len(tabs)])
+		}
+		for i, tab := range tabs {
+			var slot plan.Slot
+			if t := open[i]; t != nil {
+				slot = plan.Slot{Tab: t.ID, Muted: t.MutedInfo.Muted}
+			} else if address, err := model.ParseAddress(tab.URL); err == nil {
+				slot = r.NewTab(plan.Page{URL: address, Title: tab.Title, Asleep: true})
+			} else {
+				r.refused = append(r.refused, model.Clean(err.Error()))
+				continue
+			}
+			slot.Group, slot.Pinned = group, tab.Pinned
+			// A window that was open keeps showing what it shows, unless that was missing.
+			if tab.Active && show && (s.Active == 0 || open[i] == nil) {
+				s.Active = slot.Tab
+			}
+			slots, r.Tabs = append(slots, slot), append(r.Tabs, slot.Tab)
+		}
+		open = open[len(tabs):]
+	}
+	return slots
+}
+
+// groupFor returns the group that a saved one becomes: that of its open tabs if
+// it has the same title, or else the window's group of that title, or a new one.
+func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab) model.GroupID {
+	candidates := []model.GroupID{r.titled(s, saved.Title)}
+	for _, t := range slices.Backward(open) {
+		if t != nil && t.WindowID == s.Window {
+			candidates = append(candidates, t.GroupID)
+		}
+	}
+	for _, id := range slices.Backward(candidates) {
+		if look, exists := r.Looks[id]; exists && look.Title == saved.Title && !r.taken[id] {
+			r.taken[id], r.Looks[id] = true, saved.Look()
+			return id
+		}
+	}
+	id := r.NewGroup(saved.Look())
+	r.taken[id] = true
+	return id
+}
+
+// weave puts slots into a strip in their order. Those that are in it already
+// share out the places that they hold, so the window's other tabs do not move.
+func weave(s *plan.Strip, slots []plan.Slot) {
+	ours, here := plan.SetOf(plan.Tabs(slots)), plan.SetOf(plan.Tabs(s.Slots))
+	var woven []plan.Slot
+	for _, slot := range s.Slots {
+		if !ours[slot.Tab] {
+			woven = append(woven, slot)
+			continue
+		}
+		// This place takes the next of ours that was here, with the newcomers around it.
+		n := slices.IndexFunc(slots, func(slot plan.Slot) bool { return here[slot.Tab] }) + 1
+		for n < len(slots) && !here[slots[n].Tab] {
+			n++
+		}
+		woven, slots = append(woven, slots[:n]...), slots[n:]
+	}
+	s.Slots = append(woven, slots...)
+}

@@ -1,0 +1,79 @@
+package layout
+
+import "github.com/tabtiller/tabtiller/model"
+
+// Savable reports whether a tab may be written to disk and opened again.
+func Savable(t *model.Tab) bool { return !t.Incognito && t.Address() != "" }
+
+// Capture returns those of b's tabs, which are in strip order, that are Savable.
+func Capture(b *model.Browser, tabs []*model.Tab) Layout {
+	l := Layout{Version: Version}
+	var window model.WindowID
+	var groups map[model.GroupID]GroupID
+	for _, t := range tabs {
+		if !Savable(t) {
+			continue
+		}
+		if t.WindowID != window {
+			window, groups = t.WindowID, map[model.GroupID]GroupID{}
+			l.Windows = append(l.Windows, Window{Name: b.Notes.WindowNames[window]})
+		}
+		w := &l.Windows[len(l.Windows)-1]
+		if g := b.Groups[t.GroupID]; g != nil && groups[g.ID] == NoGroup {
+			groups[g.ID] = GroupID(len(w.Groups) + 1)
+			w.Groups = append(w.Groups, Group{ID: groups[g.ID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed})
+		}
+		w.Tabs = append(w.Tabs, Tab{URL: t.Address(), Title: t.Title, Pinned: t.Pinned, Active: t.Active, Group: groups[t.GroupID]})
+	}
+	return l.Normalized()
+}
+
+// Only returns the layout with just the tabs that keep accepts.
+func (l Layout) Only(keep func(window, tab int) bool) Layout {
+	windows := make([]Window, len(l.Windows))
+	for i, w := range l.Windows {
+		windows[i] = Window{Name: w.Name, Groups: w.Groups}
+		for j, t := range w.Tabs {
+			if keep(i, j) {
+				windows[i].Tabs = append(windows[i].Tabs, t)
+			}
+		}
+	}
+	l.Windows = windows
+	return l.Normalized()
+}
+
+// Browser returns the layout as a browser would hold it, so that queries and
+// anything else made for live tabs work on saved ones. Tabs have ids from 1 in
+// order, and so have windows.
+func (l Layout) Browser() *model.Browser {
+	b := &model.Browser{Name: l.Name}
+	var windows []*model.Window
+	var tab model.TabID
+	for i, saved := range l.Windows {
+		w := &model.Window{ID: model.WindowID(i + 1), Type: "normal"}
+		b.Notes.NameWindow(w.ID, saved.Name)
+		for g, tabs := range saved.Runs() {
+			group := model.NoGroup
+			if g.ID != NoGroup {
+				group = model.GroupID(len(b.Groups) + 1)
+				b.SetGroup(&model.Group{ID: group, WindowID: w.ID, Look: g.Look()})
+			}
+			for _, t := range tabs {
+				tab++
+				w.Tabs = append(w.Tabs, &model.Tab{
+					ID: tab, WindowID: w.ID, GroupID: group, URL: t.URL, Title: t.Title, Pinned: t.Pinned, Active: t.Active,
+					LastAccessed: float64(l.Saved.UnixMilli()),
+				})
+			}
+		}
+		windows = append(windows, w)
+	}
+	b.SetWindows(windows)
+	return b
+}
+
+// Look is the group's title, colour and collapse.
+func (g Group) Look() model.Look {
+	return model.Look{Title: g.Title, Color: g.Color, Collapsed: g.Collapsed}
+}

@@ -1,0 +1,168 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Matching pairs a layout with what is open.
+type Matching struct {
+	// Windows has, for each saved window, the open one that it is; or nil.
+	Windows []*model.Window
+	// Tabs has, for each saved tab by window, the open one that shows its page; or nil.
+	Tabs [][]*model.Tab
+}
+
+// Match finds which of the layout's tabs and windows are open in b. Each open
+// tab stands for one saved tab at most. Tabs that are incognito or held by a
+// session are not the layout's to take. Landed tells where pages have redirected
+// to, and may be nil.
+func (l Layout) Match(b *model.Browser, landed map[string]string) Matching {
+	open := map[string][]*model.Tab{}
+	for t := range b.Tabs() {
+		if _, held := b.Notes.Claims[t.ID]; Savable(t) && !held {
+			key := pageKey(t.Address())
+			open[key] = append(open[key], t)
+		}
+	}
+	keys := make([][]string, len(l.Windows))
+	m := Matching{Windows: make([]*model.Window, len(l.Windows)), Tabs: make([][]*model.Tab, len(l.Windows))}
+	for i, w := range l.Windows {
+		m.Tabs[i] = make([]*model.Tab, len(w.Tabs))
+		for _, t := range w.Tabs {
+			key := pageKey(t.URL)
+			if elsewhere, ok := landed[t.URL]; ok && open[key] == nil {
+				key = pageKey(elsewhere)
+			}
+			keys[i] = append(keys[i], key)
+		}
+	}
+	m.pairWindows(l, b, keys, open)
+	take := func(accept func(window int, t *model.Tab) bool) {
+		for i := range keys {
+			for j, key := range keys[i] {
+				if m.Tabs[i][j] != nil {
+					continue
+				}
+				if at := slices.IndexFunc(open[key], func(t *model.Tab) bool { return accept(i, t) }); at >= 0 {
+					m.Tabs[i][j] = open[key][at]
+					open[key] = slices.Delete(open[key], at, at+1)
+				}
+			}
+		}
+	}
+	take(func(i int, t *model.Tab) bool { return m.Windows[i] != nil && m.Windows[i].ID == t.WindowID })
+	take(func(int, *model.Tab) bool { return true })
+	return m
+}
+
+// pairWindows pairs the windows that are most alike first. One page in common
+// does not make two windows the same: half of either does, or the same name.
+func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open map[string][]*model.Tab) {
+	type pair struct {
+		saved  int
+		live   *model.Window
+		likely float64
+	}
+	var pairs []pair
+	for i, saved := range l.Windows {
+		copies, shared := map[string]int{}, map[model.WindowID]int{}
+		for _, key := range keys[i] {
+			copies[key]++
+		}
+		for key, wanted := range copies {
+			taken := map[model.WindowID]int{}
+			for _, t := range open[key] {
+				if taken[t.WindowID]++; taken[t.WindowID] <= wanted {
+					shared[t.WindowID]++
+				}
+			}
+		}
+		for _, w := range b.Windows {
+			n := shared[w.ID]
+			likely := float64(n) / float64(len(saved.Tabs)+len(w.Tabs))
+			named := saved.Name != "" && saved.Name == b.Notes.WindowNames[w.ID]
+			if named {
+				likely++
+			}
+			if w.Normal() && !w.Incognito && (named || n > 0 && 2*n >= min(len(saved.Tabs), len(w.Tabs))) {
+				pairs = append(pairs, pair{i, w, likely})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(x, y pair) int { return cmp.Compare(y.likely, x.likely) })
+	for _, p := range pairs {
+		if m.Windows[p.saved] == nil && !slices.Contains(m.Windows, p.live) {
+			m.Windows[p.saved] = p.live
+		}
+	}
+}
+
+// pageKey is the same for a URL as someone wrote it and as Chrome reports it.
+func pageKey(address string) string {
+	if parsed, err := url.Parse(address); err == nil && model.Web(address) {
+		parsed.Host, parsed.Path = strings.ToLower(parsed.Host), cmp.Or(parsed.Path, "/")
+		address = parsed.String()
+	}
+	return model.Canonical(model.Unescape(address))
+}
+
+// Standing says how a saved tab compares with what is open.
+type Standing string
+
+// The standings.
+const (
+	Open    Standing = "open"
+	Moved   Standing = "moved" // open, but in another window or group, or pinned otherwise
+	Missing Standing = "missing"
+)
+
+// Difference is how a layout differs from what is open.
+type Difference struct {
+	// Tabs has the standing of each saved tab, window after window.
+	Tabs []Standing
+	// Others are the open tabs that the layout does not have.
+	Others []*model.Tab
+}
+
+// Compare says how the layout differs from b.
+func (l Layout) Compare(b *model.Browser) (d Difference) {
+	m, matched := l.Match(b, nil), map[*model.Tab]bool{}
+	for i, w := range l.Windows {
+		at := 0
+		for saved, tabs := range w.Runs() {
+			for _, tab := range tabs {
+				t, standing := m.Tabs[i][at], Missing
+				if at++; t != nil {
+					matched[t], standing = true, Moved
+					g := b.Groups[t.GroupID]
+					sameGroup := g == nil && saved.ID == NoGroup || g != nil && saved.ID != NoGroup && g.Title == saved.Title
+					if sameGroup && t.Pinned == tab.Pinned && m.Windows[i] != nil && m.Windows[i].ID == t.WindowID {
+						standing = Open
+					}
+				}
+				d.Tabs = append(d.Tabs, standing)
+			}
+		}
+	}
+	for t := range b.Tabs() {
+		if !matched[t] && Savable(t) {
+			d.Others = append(d.Others, t)
+		}
+	}
+	return d
+}
+
+// Summary says the difference in a few words.
+func (d Difference) Summary() string {
+	count := map[Standing]int{}
+	for _, standing := range d.Tabs {
+		count[standing]++
+	}
+	return fmt.Sprintf("%d open, %d moved, %d missing; %s open besides", count[Open], count[Moved], count[Missing], model.Count(len(d.Others), "other tab"))
+}
