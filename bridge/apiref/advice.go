@@ -9,3 +9,12 @@ func Advice(name string) string {
 	}
 	return "names look like tabs.query, and the shell's completion lists them all"
 }
+
+// Grant says how the extension gets a permission.
+func Grant(permission string) string {
+	flag := "--permission " + permission
+	if permission == "debugger" || permission == "scripting" {
+		flag = "--no-pages=false"
+	}
+	return "run `tabtiller setup " + flag + "` and reload the extension"
+}

@@ -68,7 +68,7 @@ func (b *browser) explainMissing(name string, err error) error {
 	case !b.about.Pages && (slices.Contains(member.Permissions, "debugger") || slices.Contains(member.Permissions, "scripting")):
 		cure = noPages
 	case len(member.Permissions) > 0:
-		cure = "if the extension lacks its permission, run `tabtiller setup --permission " + member.Permissions[0] + "` and reload it"
+		cure = "if its permission is missing, " + apiref.Grant(member.Permissions[0])
 	}
 	return model.Errorf(model.BrowserError, "%v: %s", err, cure)
 }
