@@ -151,8 +151,8 @@ func TestSuspend(t *testing.T) {
 		t.Error(err)
 	}
 	u.keys("enter").at("a")
-	u.keys("j p").is("^b a")
-	if code := u.keys("ctrl+c").Wait(); code != 0 {
+	if code := u.keys("j p ctrl+c").Wait(); code != 0 {
 		t.Errorf("exit %d", code)
 	}
+	u.is("^b a")
 }

@@ -19,7 +19,9 @@ type change struct {
 	// question, if set, has the plan shown and confirmed first, under warnings.
 	question, verb string
 	warnings       []string
-	keepMarks      bool
+	// scope, if set, says where it looked when it finds nothing to do.
+	scope     string
+	keepMarks bool
 	// follow puts the cursor on the first tab of the outcome.
 	follow bool
 	// ended, if set, hears how it ended: with context.Canceled if declined.
@@ -158,6 +160,8 @@ func (b *Browse) report(c change, o intent.Outcome, err error) {
 		b.Fail(say(err.Error()))
 	case err != nil:
 		b.Fail(err.Error())
+	case !o.Changed && c.scope != "":
+		b.Say(say("looked at " + c.scope))
 	case !o.Changed:
 		b.Say(say())
 	case c.intents[0].Kind == intent.Undo:

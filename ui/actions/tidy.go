@@ -66,7 +66,7 @@ func (b *Browse) planTidy(t tidying) (c change, scope string) {
 	if t.Kind == intent.Tidy {
 		t.Rules = b.host.Rules
 	}
-	c = change{intents: s.Intents(t.Intent), verb: "apply"}
+	c = change{intents: s.Intents(t.Intent), verb: "apply", scope: scope}
 	for i, part := range s {
 		if r := b.Tree.Row(); t.Kind == intent.Merge && r != nil && r.Window != nil && r.Browser == part.Browser {
 			c.intents[i].To, scope = ref(r.Window.ID), "into "+r.Browser.WindowLabel(r.Window.ID)

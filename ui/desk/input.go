@@ -9,18 +9,14 @@ import (
 )
 
 // receive queues a key, so that it meets the screen that the keys before it
-// lead to. Only the keys that call off a wait go ahead of the queue.
+// lead to. Only a key that calls off a slow job drops those waiting for it.
 func (d *Desk) receive(msg tea.Msg) {
 	key, isKey := msg.(tea.KeyPressMsg)
 	switch {
 	case isKey && key.String() == keymap.Interrupt && !d.Mirror.Heard:
 		d.Quit(nil)
-	case isKey && key.String() == keymap.Interrupt && (d.busy() || len(d.input) > 0),
-		isKey && len(d.input) > 0 && len(d.jobs) > 0 && !d.busy() && d.action(key) == "back":
-		d.input = nil
-		if !d.Cancel() {
-			d.Quit(nil)
-		}
+	case isKey && len(d.input) > 0 && len(d.jobs) > 0 && !d.busy() && (key.String() == keymap.Interrupt || d.action(key) == "back"):
+		d.input = []tea.Msg{msg}
 	default:
 		d.input = append(d.input, msg)
 	}
@@ -67,7 +63,7 @@ func (d *Desk) action(key tea.KeyPressMsg) keymap.Action {
 		action = d.Keys.Lookup(mode, "enter")
 	}
 	switch interrupt := key.String() == keymap.Interrupt; {
-	case interrupt && len(d.modes) == 1 && mode == keymap.Browse && len(d.jobs) == 0:
+	case interrupt && len(d.modes) == 1 && mode == keymap.Browse && !d.cancellable():
 		return "quit"
 	case interrupt, action == "quit" && mode != keymap.Browse:
 		return "back"

@@ -87,11 +87,15 @@ func (d *Desk) finishJobs() {
 	}
 }
 
+func (d *Desk) cancellable() bool {
+	return slices.ContainsFunc(d.jobs, func(j *job) bool { return !j.cancelled })
+}
+
 // Cancel calls off the jobs under way, and reports whether there were any that
 // had not been called off before.
-func (d *Desk) Cancel() (some bool) {
+func (d *Desk) Cancel() bool {
+	some := d.cancellable()
 	for _, j := range d.jobs {
-		some = some || !j.cancelled
 		j.cancel()
 		j.cancelled, j.slow = true, true
 	}
