@@ -119,7 +119,7 @@ func ParseAddress(typed string) (string, error) {
 	}
 	scheme, rest, hasScheme := strings.Cut(address, ":")
 	scheme = strings.ToLower(scheme)
-	port, _, _ := strings.Cut(rest, "/")
+	port := rest[:strings.IndexAny(rest+"/", "/?#")]
 	_, notPort := strconv.ParseUint(port, 10, 16)
 	switch {
 	case hasScheme && (scheme == "javascript" || scheme == "vbscript"):
