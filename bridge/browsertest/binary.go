@@ -24,18 +24,29 @@ var build = sync.OnceValues(func() (path string, err error) {
 	if binaryDir, err = os.MkdirTemp("", "tabtiller-bin-"); err != nil {
 		return "", err
 	}
-	path = filepath.Join(binaryDir, "tabtiller"+map[string]string{"windows": ".exe"}[runtime.GOOS])
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path)
-	info, _ := debug.ReadBuildInfo()
-	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		cmd.Args = append(cmd.Args, "-race")
+	if err := os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(binaryDir, "race")); err != nil {
+		return "", err
 	}
-	cmd.Args = append(cmd.Args, "github.com/tabtiller/tabtiller/cmd/tabtiller")
+	return BuildVersion(binaryDir, "")
+})
+
+// BuildVersion builds into a folder a tabtiller that takes itself for a version.
+func BuildVersion(dir, version string) (path string, err error) {
+	const module = "github.com/tabtiller/tabtiller"
+	path = filepath.Join(dir, "tabtiller"+map[string]string{"windows": ".exe"}[runtime.GOOS])
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w -X "+module+"/bridge/wire.version="+version, "-o", path)
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		cmd.Args = append(cmd.Args, "-race")
+	} else {
+		// As in a release, so that benchmarks time what users run.
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	}
+	cmd.Args = append(cmd.Args, module+"/cmd/tabtiller")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building tabtiller: %w\n%s", err, output)
 	}
-	return path, os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(binaryDir, "race"))
-})
+	return path, nil
+}
 
 // Binary builds tabtiller once, with the race detector if the tests have it.
 func Binary(tb testing.TB) string {

@@ -104,8 +104,11 @@ func (l *Log) write(line []byte, durable bool) error {
 	n, err := j.file.Write(line)
 	if j.size += n; err == nil && durable {
 		// A file that was deleted would take the record and sync it without complaint.
-		_, err = os.Stat(j.path)
-		err = errors.Join(err, j.file.Sync())
+		named, _ := os.Stat(j.path)
+		if open, _ := j.file.Stat(); !os.SameFile(named, open) {
+			return l.rewrite()
+		}
+		err = j.file.Sync()
 	}
 	if err != nil {
 		return l.rewrite()

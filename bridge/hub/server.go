@@ -99,7 +99,7 @@ func (h *Hub) accept(w http.ResponseWriter, r *http.Request, unproven *strangers
 	if origin != "" {
 		role = wire.RoleBrowser
 	}
-	err = wire.Admit(conn, h.setup.Secret, role)
+	err = wire.Admit(conn, h.setup.Secret, role, h.started)
 	unproven.remove(conn.NetConn())
 	switch {
 	case err != nil:

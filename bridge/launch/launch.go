@@ -26,6 +26,8 @@ type Options struct {
 	// Extensions are the folders of unpacked extensions to load.
 	Extensions []string
 	Headless   bool
+	// Incognito lets the extensions see incognito windows.
+	Incognito bool
 	// Env is added to this process's environment, and Args to the usual flags.
 	Env, Args []string
 }
@@ -60,7 +62,7 @@ func Start(ctx context.Context, opts Options) (*Browser, error) {
 	if err := b.run(cmd); err != nil {
 		return nil, fmt.Errorf("start %s: %w", path, err)
 	}
-	if err := b.prepare(ctx, opts.Extensions); err != nil {
+	if err := b.prepare(ctx, opts); err != nil {
 		b.Kill()
 		if errors.Is(err, ErrClosed) && len(b.stderr) > 0 {
 			err = fmt.Errorf("%w, saying:\n%s", err, b.stderr)
@@ -92,17 +94,17 @@ func flags(opts Options) []string {
 }
 
 // prepare waits for the first window, then loads the extensions.
-func (b *Browser) prepare(ctx context.Context, extensions []string) error {
+func (b *Browser) prepare(ctx context.Context, opts Options) error {
 	if _, err := b.awaitTarget(ctx, "page", ""); err != nil {
 		return err
 	}
-	for _, dir := range extensions {
+	for _, dir := range opts.Extensions {
 		abs, err := filepath.Abs(dir)
 		if err != nil {
 			return err
 		}
 		var loaded struct{ ID string }
-		if err := b.CDP(ctx, "", "Extensions.loadUnpacked", object{"path": abs}, &loaded); err != nil {
+		if err := b.CDP(ctx, "", "Extensions.loadUnpacked", object{"path": abs, "enableInIncognito": opts.Incognito}, &loaded); err != nil {
 			return fmt.Errorf("load the extension in %s: %w", dir, err)
 		}
 		b.ExtensionIDs = append(b.ExtensionIDs, loaded.ID)

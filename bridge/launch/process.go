@@ -48,7 +48,7 @@ func (b *Browser) run(cmd *exec.Cmd) error {
 		stderr.w.Close()
 		b.await(cmd, stderr.r)
 		if !cmd.ProcessState.Exited() {
-			removeSocket(b.profile)
+			RemoveSocket(b.profile)
 		}
 	}()
 	if err := <-started; err != nil {
@@ -73,9 +73,9 @@ func (b *Browser) await(cmd *exec.Cmd, stderr *os.File) {
 	<-drained
 }
 
-// removeSocket removes the temporary folder that a killed browser leaves
+// RemoveSocket removes the temporary folder that a killed browser leaves
 // outside its profile.
-func removeSocket(profile string) {
+func RemoveSocket(profile string) {
 	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil {
 		dir := filepath.Dir(socket)
 		for _, path := range []string{socket, filepath.Join(dir, "SingletonCookie"), dir} {

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -37,9 +38,15 @@ const (
 // ErrUnproven means that the other end does not hold the secret.
 var ErrUnproven = errors.New("it could not prove that it holds the pairing secret")
 
+// ErrYoung means that the hub may have begun to listen after the connection was
+// made. Another program could then have held the port, kept the connection, and
+// be passing on the real hub's proof. Dialling again settles it.
+var ErrYoung = errors.New("it is not the hub that was dialled")
+
 // Greeting is the body of the three messages of the handshake: "hello" with a
 // role and a nonce; the hub's "challenge" with its nonce, its proof and what it
 // is; and "proof". A peer says nothing of itself until the hub has proved itself.
+// The hub's nonce starts with the milliseconds that it has listened, and a dot.
 type Greeting struct {
 	Role     Role   `json:"role,omitempty"`
 	Nonce    string `json:"nonce,omitempty"`
@@ -56,8 +63,9 @@ func Proof(secret, signer string, role Role, peerNonce, hubNonce string) string 
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// Greet runs the connecting side of the handshake, and returns the hub's greeting.
-func Greet(conn *websocket.Conn, secret string, role Role) (Greeting, error) {
+// Greet runs the connecting side of the handshake on a connection that was
+// dialled at the time given, and returns the hub's greeting.
+func Greet(conn *websocket.Conn, secret string, role Role, dialled time.Time) (Greeting, error) {
 	nonce := rand.Text()
 	if err := say(conn, "hello", Greeting{Role: role, Nonce: nonce}); err != nil {
 		return Greeting{}, err
@@ -69,11 +77,15 @@ func Greet(conn *websocket.Conn, secret string, role Role) (Greeting, error) {
 	if !hmac.Equal([]byte(hub.Proof), []byte(Proof(secret, "hub", role, nonce, hub.Nonce))) {
 		return Greeting{}, ErrUnproven
 	}
+	age, _, _ := strings.Cut(hub.Nonce, ".")
+	if listened, err := time.ParseDuration(age + "ms"); err != nil || listened <= time.Since(dialled) {
+		return Greeting{}, ErrYoung
+	}
 	return hub, say(conn, "proof", Greeting{Proof: Proof(secret, "peer", role, nonce, hub.Nonce)})
 }
 
 // Admit runs the hub's side of the handshake for a peer that may have this role.
-func Admit(conn *websocket.Conn, secret string, role Role) error {
+func Admit(conn *websocket.Conn, secret string, role Role, listeningSince time.Time) error {
 	hello, err := hear(conn, "hello")
 	if err != nil {
 		return err
@@ -81,7 +93,7 @@ func Admit(conn *websocket.Conn, secret string, role Role) error {
 	if hello.Role != role || len(hello.Nonce) < minNonce {
 		return errors.New("its greeting has the wrong role or too short a nonce")
 	}
-	nonce := rand.Text()
+	nonce := fmt.Sprintf("%d.%s", time.Since(listeningSince).Milliseconds(), rand.Text())
 	challenge := Greeting{Nonce: nonce, Proof: Proof(secret, "hub", role, hello.Nonce, nonce), Protocol: Protocol, Version: Version()}
 	if err := say(conn, "challenge", challenge); err != nil {
 		return err

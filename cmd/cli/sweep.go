@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"github.com/tabtiller/tabtiller/bridge/launch"
 )
 
 // throwawayFolder returns a folder that a second process makes, and removes when
@@ -52,6 +54,7 @@ func (a *app) sweep() error {
 	if killed == nil {
 		// The browser did not quit by itself, so its processes may still be writing.
 		time.Sleep(time.Second)
+		launch.RemoveSocket(filepath.Join(folder, "profile"))
 	}
 	return os.RemoveAll(folder)
 }

@@ -30,10 +30,15 @@ export async function keepConnected() {
         cache: "no-store",
         signal: AbortSignal.timeout(SILENCE_MS),
       });
-      const proven = await connect(pairing);
-      log("warning", proven ? "the connection to the hub ended" : `what listens on port ${pairing.port} did not prove to be the hub`);
-      pause = proven ? 0 : REFUSED_MS;
-      if (proven) await detachAll();
+      const outcome = await connect(pairing);
+      if (outcome === "served") {
+        log("warning", "the connection to the hub ended");
+        await detachAll();
+        pause = 0;
+      } else if (outcome === "refused") {
+        log("warning", `what listens on port ${pairing.port} did not prove to be the hub`);
+        pause = REFUSED_MS;
+      }
     } catch {
       // No hub is listening yet.
     }
@@ -45,10 +50,11 @@ export async function keepConnected() {
  * Runs one connection to its end, and tells whether the hub proved itself.
  * Until it has, nothing is sent but a nonce and nothing is done for it.
  * @param {Pairing} pairing
- * @returns {Promise<boolean>}
+ * @returns {Promise<"served" | "refused" | "early">}
  */
 function connect({ port, secret }) {
   return new Promise((resolve) => {
+    const dialled = Date.now();
     const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`);
     const nonce = newNonce();
     /** @type {ReturnType<typeof serve> | undefined} */
@@ -68,7 +74,7 @@ function connect({ port, secret }) {
       socket.onmessage = socket.onclose = null;
       socket.close();
       server?.close();
-      resolve(server !== undefined);
+      resolve(server ? "served" : "refused");
     };
 
     /** @type {(header: Header, body: {nonce?: unknown, proof?: unknown}) => Promise<void>} */
@@ -76,6 +82,12 @@ function connect({ port, secret }) {
       const first = !challenged;
       challenged = true;
       if (!first || header.op !== "challenge" || body.proof !== (await proof(secret, "hub", nonce, String(body.nonce)))) return end();
+      // The nonce starts with how long the hub has listened. If that began after
+      // we dialled, whoever had the port before may be passing on its proof.
+      if (!(Number.parseInt(String(body.nonce), 10) > Date.now() - dialled + 1)) {
+        resolve("early");
+        return end();
+      }
       const ours = await proof(secret, "peer", nonce, String(body.nonce));
       if (socket.readyState !== WebSocket.OPEN) return;
       server = serve(send);
