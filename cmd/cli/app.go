@@ -37,6 +37,8 @@ type app struct {
 
 	json    bool
 	browser string
+	// session is the --session of the commands that have one.
+	session string
 }
 
 // Main runs the command line and returns its exit code.
@@ -58,7 +60,7 @@ func (a *app) connect(onlyLook bool) *bridge.Client {
 	return bridge.New(bridge.Options{Paths: a.paths, Binary: self, NoStart: onlyLook})
 }
 
-func (a *app) client() *bridge.Client { return a.hub.On(a.browser) }
+func (a *app) client() *bridge.Client { return a.hub.On(a.browser).As(a.session) }
 
 // run parses and runs one command line.
 func (a *app) run(ctx context.Context, args []string) error {
