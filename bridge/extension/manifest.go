@@ -19,7 +19,7 @@ const (
 func Permissions(s settings.Setup) []string {
 	permissions := append([]string{"alarms", "sessions", "storage", "tabGroups", "tabs"}, s.Permissions...)
 	if !s.NoPages {
-		permissions = append(permissions, "debugger", "scripting")
+		permissions = append(permissions, "debugger", "scripting", "webNavigation")
 	}
 	slices.Sort(permissions)
 	return slices.Compact(permissions)
