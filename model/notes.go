@@ -1,17 +1,18 @@
 package model
 
+import "slices"
+
 // Notes is what tabtiller knows about a browser's run and Chrome does not.
 // The hub owns it, and sends it whole in a NotesChanged event.
 type Notes struct {
 	WindowNames map[WindowID]string `json:"windowNames,omitempty"`
 	Claims      map[TabID]Claim     `json:"claims,omitempty"`
-}
-
-// Claim is a session's hold on a tab. A tab has one at most.
-type Claim struct {
-	Session string `json:"session"`
-	// Adopted marks a tab that is the person's and only lent.
-	Adopted bool `json:"adopted,omitempty"`
+	Sessions    map[string]*Session `json:"sessions,omitempty"`
+	// Turnovers let undo and redo bring ownership back with the tabs.
+	Turnovers []Turnover `json:"turnovers,omitempty"`
+	// Adoptions and Prompts are what waits for the person, oldest first.
+	Adoptions []Adoption   `json:"adoptions,omitempty"`
+	Prompts   []SitePrompt `json:"prompts,omitempty"`
 }
 
 // DefaultSession adopts tabs until another is chosen.
@@ -39,7 +40,7 @@ func (n *Notes) Claim(id TabID, c Claim) {
 // Only returns a copy that speaks only of the windows of b that pass keep, and
 // of their tabs.
 func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
-	var kept Notes
+	kept := Notes{Turnovers: slices.Clone(n.Turnovers), Adoptions: slices.Clone(n.Adoptions), Prompts: slices.Clone(n.Prompts)}
 	for id, name := range n.WindowNames {
 		if w := b.Window(id); w != nil && keep(w) {
 			kept.NameWindow(id, name)
@@ -50,12 +51,47 @@ func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 			kept.Claim(t.ID, claim)
 		}
 	}
+	for name, s := range n.Sessions {
+		copied := kept.NeedSession(name)
+		*copied = *s
+		if copied.Current = b.Follow(s.Current); kept.Claims[copied.Current].Session != name {
+			copied.Current = 0
+		}
+		if !keep(&Window{ID: s.Group.WindowID, Incognito: s.Group.Incognito}) {
+			copied.Group = ManagedGroup{}
+		}
+	}
 	return kept
+}
+
+// Lasting returns a copy of what belongs on disk: nothing from an incognito
+// window, and nothing that ends with the hub.
+func (n Notes) Lasting(b *Browser) Notes {
+	kept := n.Only(b, func(w *Window) bool { return !w.Incognito })
+	kept.Adoptions, kept.Prompts = nil, nil
+	for _, s := range kept.Sessions {
+		s.Attended = false
+	}
+	return kept
+}
+
+// NeedSession returns the session with this name, starting it if there is none.
+func (n *Notes) NeedSession(name string) *Session {
+	if n.Sessions == nil {
+		n.Sessions = map[string]*Session{}
+	}
+	if n.Sessions[name] == nil {
+		n.Sessions[name] = &Session{}
+	}
+	return n.Sessions[name]
 }
 
 func (n *Notes) replace(old, id TabID) {
 	if claim, ok := n.Claims[old]; ok {
 		delete(n.Claims, old)
 		n.Claims[id] = claim
+		if s := n.Sessions[claim.Session]; s != nil && s.Current == old {
+			s.Current = id
+		}
 	}
 }

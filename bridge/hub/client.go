@@ -62,6 +62,22 @@ func handleEncoded[Request, Reply, Encoded any](h *Hub, op wire.Op[Request, Repl
 	}
 }
 
+// wrap puts a handler around the one that an op has.
+func wrap[Request, Reply any](h *Hub, op wire.Op[Request, Reply], around func(request, Request, func(Request) (Reply, error)) (Reply, error)) {
+	inner := h.routes[string(op)]
+	handle(h, op, func(r request, req Request) (Reply, error) {
+		return around(r, req, func(req Request) (reply Reply, err error) {
+			body, err := json.Marshal(req)
+			if err != nil {
+				return reply, err
+			}
+			result, err := inner(r, body)
+			reply, _ = result.(Reply)
+			return reply, err
+		})
+	})
+}
+
 func (h *Hub) serveClient(peer *wire.Peer) {
 	ctx, leave := context.WithCancel(h.ctx)
 	c := &client{peer: peer, ctx: ctx, requests: map[int64]context.CancelFunc{}}

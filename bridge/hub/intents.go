@@ -14,7 +14,10 @@ import (
 func (h *Hub) installIntents() { handle(h, wire.OpDo, h.do) }
 
 func (h *Hub) do(r request, req wire.DoRequest) (intent.Outcome, error) {
-	in := req.Intent
+	return h.carryOut(r, req, h.actionFor(req.Intent))
+}
+
+func (h *Hub) actionFor(in intent.Intent) *action {
 	a := &action{kind: in.Kind, dryRun: in.DryRun, unrecorded: in.Kind == intent.Focus || in.Kind == intent.Reload}
 	a.draft = func(browsers []*browser) ([]*part, error) {
 		if in.Kind == intent.Undo || in.Kind == intent.Redo {
@@ -22,11 +25,23 @@ func (h *Hub) do(r request, req wire.DoRequest) (intent.Outcome, error) {
 		}
 		return draftIntent(browsers, in)
 	}
-	outcome, err := h.perform(r, cmp.Or(in.Browser, req.Browser), a)
-	if err == nil && in.WaitLoad > 0 && !in.DryRun && len(a.parts) == 1 {
-		err = a.parts[0].browser.awaitLoad(r, outcome.Tabs, in.WaitLoad)
+	return a
+}
+
+// carryOut performs the action of a request, and waits for pages if it asks to.
+func (h *Hub) carryOut(r request, req wire.DoRequest, a *action) (intent.Outcome, error) {
+	outcome, err := h.perform(r, cmp.Or(req.Intent.Browser, req.Browser), a)
+	if err == nil {
+		err = a.awaitLoad(r, req.Intent.WaitLoad)
 	}
 	return outcome, err
+}
+
+func (a *action) awaitLoad(r request, patience time.Duration) error {
+	if patience <= 0 || a.dryRun || len(a.parts) != 1 {
+		return nil
+	}
+	return a.parts[0].browser.awaitLoad(r, a.outcome.Tabs, patience)
 }
 
 // draftIntent works an intent out in each browser that it is meant for.

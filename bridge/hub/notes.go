@@ -51,7 +51,7 @@ func (b *browser) saveNotes() error {
 	saved := savedNotes{Format: store.Current}
 	b.View(func(m *model.Browser) {
 		path, saved.Run = b.hub.notesFile(m.ID), m.Run
-		saved.Notes = m.Notes.Only(m, func(w *model.Window) bool { return !w.Incognito })
+		saved.Notes = m.Notes.Lasting(m)
 	})
 	if refused, err := load(path, &savedNotes{}); refused {
 		return err

@@ -1,96 +1,137 @@
 package hub
 
 import (
-	"cmp"
-	"errors"
-	"time"
+	"context"
+	"slices"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/own"
+	"github.com/tabtiller/tabtiller/model/plan"
 )
 
+// sessionKind marks the actions, and so the events, that are a session's own doing.
+const sessionKind intent.Kind = "session"
+
+// sessions is the work on sessions that is under way. What lasts is in each
+// browser's notes. It is guarded by the hub's mu.
+type sessions struct {
+	hub *Hub
+	// busy holds the sessions whose tabs are changing ahead of their notes.
+	busy    map[string]bool
+	guides  map[string]*guide
+	prompts map[string]*prompt
+	drives  map[*drive]bool
+	// organizing counts the agents that are arranging the person's tabs.
+	organizing int
+	chores     chan struct{}
+}
+
 func (h *Hub) installSessions() {
-	handle(h, wire.OpAdopt, h.adopt)
-	handle(h, wire.OpRelease, h.release)
+	s := &sessions{
+		hub: h, busy: map[string]bool{}, guides: map[string]*guide{}, prompts: map[string]*prompt{},
+		drives: map[*drive]bool{}, chores: make(chan struct{}, 1),
+	}
+	handle(h, wire.OpDo, s.do)
+	handle(h, wire.OpBorrow, func(r request, req wire.DoRequest) (intent.Outcome, error) { return s.open(r, req, false) })
+	handle(h, wire.OpAdopt, s.adopt)
+	handle(h, wire.OpRelease, s.release)
+	handle(h, wire.OpSessions, s.list)
+	handle(h, wire.OpRename, s.rename)
+	handle(h, wire.OpFinish, s.finish)
+	handle(h, wire.OpGuide, func(r request, req wire.GuideRequest) (model.TabID, error) {
+		return s.guide(r, req, "you, in a terminal", func(a model.Adoption) { r.progress(a) })
+	})
+	handle(h, wire.OpSteer, s.steer)
+	handle(h, wire.OpAnswer, s.answer)
+	wrap(h, wire.OpCall, s.call)
+	h.hooks.after = append(h.hooks.after, s.observe)
+	h.hooks.synced = append(h.hooks.synced, s.synced)
+	h.tasks.Go(s.keep)
 }
 
-// located is a tab and the browser that it is in.
-type located struct {
-	browser *browser
-	tab     model.TabID
+// hold waits until nothing else is changing a session, and keeps it so until
+// done is called. Tabs and claims change one after the other, and the limit and
+// the group must not be judged in between.
+func (s *sessions) hold(ctx context.Context, name string) (done func(), err error) {
+	if err := own.CheckName(name); err != nil {
+		return nil, err
+	}
+	err = s.hub.await(ctx, func() bool {
+		free := !s.busy[name]
+		s.busy[name] = true
+		return free
+	})
+	return func() {
+		s.hub.locked(func() { delete(s.busy, name); s.hub.signal() })
+		s.poke()
+	}, err
 }
 
-// locate finds the tabs that a request names.
-func (h *Hub) locate(r request, req wire.TabsRequest) (found []located, err error) {
-	browsers, err := h.ready(r, req.Browser)
-	if err != nil {
-		return nil, err
+// limit is the most tabs that a session may hold.
+func (s *sessions) limit() (int, error) {
+	config, err := s.hub.Paths.ReadConfig()
+	return config.SessionTabs, err
+}
+
+// arrange makes a session's wish come true in one browser, outside the history.
+// Wish runs with mu held, on a draft that changes nothing yet.
+func (s *sessions) arrange(ctx context.Context, b *browser, wish func(*model.Browser, *part) error) (intent.Outcome, error) {
+	a := &action{kind: sessionKind, unrecorded: true, draft: func(browsers []*browser) ([]*part, error) {
+		p := unchanged(browsers[0])
+		return []*part{p}, wish(p.browser.mirror, p)
+	}}
+	return s.hub.perform(request{Context: ctx}, b.id(), a)
+}
+
+func unchanged(b *browser) *part {
+	p := &part{browser: b, base: plan.Of(b.mirror)}
+	p.Wish = plan.From(p.base)
+	return p
+}
+
+func (b *browser) id() (id string) {
+	b.View(func(m *model.Browser) { id = m.ID })
+	return id
+}
+
+// latest returns the newest connection of b's run, which holds its notes: the
+// worker may have restarted since. The caller holds mu.
+func (b *browser) latest() *browser {
+	if now := b.hub.browsers[b.mirror.ID]; now != nil && now.mirror.Run == b.mirror.Run {
+		return now
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	dealt, err := deal(browsers, req.Tabs)
-	if err != nil {
-		return nil, err
-	}
+	return b
+}
+
+// note is editNotes on the latest connection.
+func (b *browser) note(edit func(*model.Browser)) error {
+	b.hub.locked(func() {
+		b = b.latest()
+		edit(b.mirror)
+		b.publishNotes()
+	})
+	return b.saveNotes()
+}
+
+func (s *sessions) list(r request, target wire.Target) ([]own.Summary, error) {
+	browsers, err := s.hub.ready(r, target.Browser)
+	list := []own.Summary{}
 	for _, b := range browsers {
-		in := intent.Intent{Tabs: req.Tabs, Query: req.Query}
-		if dealt != nil {
-			if in.Tabs = dealt[b]; in.Tabs == nil {
-				continue
-			}
-		}
-		tabs, err := in.Select(b.mirror, time.Now())
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range tabs {
-			found = append(found, located{b, t.ID})
-		}
+		b.View(func(m *model.Browser) { list = append(list, own.Summaries(m)...) })
 	}
-	return found, nil
+	return list, err
 }
 
-func (h *Hub) adopt(r request, req wire.TabsRequest) ([]model.TabID, error) {
-	session := cmp.Or(req.Session, model.DefaultSession)
-	return h.eachTab(r, req, func(b *browser, id model.TabID) (err error) {
-		if _, err := b.inPage(r, id, "probe"); err != nil || req.DryRun {
-			return err
-		}
-		saved := b.editNotes(func(m *model.Browser) {
-			if claim, owned := m.Notes.Claims[id]; owned && claim.Session != session {
-				err = model.Errorf(model.NotOwned, "tab %d belongs to the session %q: release it first", id, claim.Session)
-			} else if !owned {
-				m.Notes.Claim(id, model.Claim{Session: session, Adopted: true})
-			}
-		})
-		return cmp.Or(err, saved)
-	})
-}
-
-func (h *Hub) release(r request, req wire.TabsRequest) ([]model.TabID, error) {
-	return h.eachTab(r, req, func(b *browser, id model.TabID) (err error) {
-		saved := b.editNotes(func(m *model.Browser) {
-			if claim, owned := m.Notes.Claims[id]; !owned || req.Session != "" && claim.Session != req.Session {
-				err = model.Errorf(model.NotOwned, "tab %d is not held by %s", id, cmp.Or(req.Session, "a session"))
-			} else if !req.DryRun {
-				delete(m.Notes.Claims, id)
-			}
-		})
-		return cmp.Or(err, saved)
-	})
-}
-
-// eachTab does something to each tab of a request, and returns those for which it worked.
-func (h *Hub) eachTab(r request, req wire.TabsRequest, do func(*browser, model.TabID) error) ([]model.TabID, error) {
-	tabs, err := h.locate(r, req)
-	done, failures := []model.TabID{}, []error{err}
-	for _, t := range tabs {
-		if err := do(t.browser, t.tab); err != nil {
-			failures = append(failures, err)
-		} else {
-			done = append(done, t.tab)
-		}
+// hosts returns those of browsers that have a session. The caller holds mu.
+func (s *sessions) hosts(browsers []*browser, name string) ([]*browser, error) {
+	found := slices.DeleteFunc(slices.Clone(browsers), func(b *browser) bool { return b.mirror.Notes.Sessions[name] == nil })
+	if len(found) > 0 {
+		return found, nil
 	}
-	return done, errors.Join(failures...)
+	if problem := s.hub.problems["notes"]; problem != "" {
+		return nil, model.Errorf(model.Failed, "which tabs %q holds cannot be read, so nothing was changed: %s", name, problem)
+	}
+	return nil, own.NoSession(name)
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -12,7 +10,7 @@ func (a *app) openCommand() *cobra.Command {
 	c := a.intentCommand(intent.Open, "open URL...", "Open tabs and print their ids")
 	c.Args = cobra.MinimumNArgs(1)
 	wait := c.Flags().String("wait", "", "with `load`, return only when the pages have loaded")
-	timeout := c.Flags().Duration("timeout", 30*time.Second, "how long --wait waits")
+	timeout := c.Flags().Duration("timeout", loadTime, "how long --wait waits")
 	c.prepare = func(args []string) error {
 		if c.in.URLs = args; *wait == "load" {
 			c.in.WaitLoad = *timeout
@@ -23,5 +21,5 @@ func (a *app) openCommand() *cobra.Command {
 	}
 	c.Flags().BoolVar(&c.in.Background, "background", false, "do not show the tab")
 	c.text(&c.in.To, "window", "in this `WINDOW`, or \"new\"").text(&c.in.Into, "group", "in this `GROUP`, which is made if there is none")
-	return c.Command
+	return a.sessionFlag(c.Command, "as tabs of this `SESSION`, in its group")
 }

@@ -1,0 +1,125 @@
+package own
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
+)
+
+// Report says what finishing a session did with each of its tabs.
+type Report struct {
+	Closed   []model.TabID `json:"closed"`
+	Kept     []model.TabID `json:"kept"`
+	Released []model.TabID `json:"released"`
+	// Failed are its own tabs that stayed open. The session goes on holding them.
+	Failed []model.TabID `json:"failed"`
+}
+
+// NewReport returns a report of nothing.
+func NewReport() Report {
+	return Report{[]model.TabID{}, []model.TabID{}, []model.TabID{}, []model.TabID{}}
+}
+
+// String says the report in words.
+func (r Report) String() string {
+	text := "closed " + model.Count(len(r.Closed), "tab")
+	if len(r.Kept) > 0 {
+		text += ", kept " + model.Count(len(r.Kept), "tab")
+	}
+	if len(r.Released) > 0 {
+		text += ", released " + model.Count(len(r.Released), "tab")
+	}
+	if len(r.Failed) > 0 {
+		text += ", could not close " + model.Count(len(r.Failed), "tab")
+	}
+	return text
+}
+
+// Finish returns the wish that ends a session, and adds to report what that
+// will do. It never closes an adopted tab.
+func Finish(b *model.Browser, base plan.Arrangement, name string, keep []model.TabID, report *Report) plan.Wish {
+	w, kept := plan.From(base), plan.SetOf(plan.NewIDs().In(b).Tabs(keep))
+	var staying []*model.Tab
+	var shown []model.TabID
+	for _, t := range Held(b, name) {
+		switch {
+		case b.Notes.Claims[t.ID].Adopted:
+			staying, report.Released = append(staying, t), append(report.Released, t.ID)
+		case kept[t.ID]:
+			staying, report.Kept = append(staying, t), append(report.Kept, t.ID)
+		case t.Active:
+			// Closed any earlier, it would have Chrome show one doomed tab after another.
+			shown = append(shown, t.ID)
+		default:
+			w.Close = append(w.Close, t.ID)
+		}
+	}
+	w.Close = append(w.Close, shown...)
+	report.Closed = append(report.Closed, w.Close...)
+	(&Returner{Wish: &w, Browser: b}).Release(staying)
+	return w
+}
+
+// keptTurnovers is how many of the sessions' steps bring ownership back when reversed.
+const keptTurnovers = 20
+
+// Snapshot returns the session's hold on some tabs as it is now. It goes to
+// disk, so it leaves out whatever is incognito.
+func Snapshot(b *model.Browser, name string, tabs []model.TabID) model.Turnover {
+	t := model.Turnover{Name: name, Claims: map[model.TabID]model.Claim{}}
+	if s := b.Notes.Sessions[name]; s != nil {
+		t.Was = model.Session{Agent: s.Agent}
+	}
+	if g := Managed(b, name); g != nil && !b.Notes.Sessions[name].Group.Incognito {
+		t.Was.Group = b.Notes.Sessions[name].Group
+	}
+	for _, id := range tabs {
+		if tab := b.Tab(id); tab != nil && !tab.Incognito && Holds(b, name, id) {
+			t.Claims[tab.ID] = b.Notes.Claims[tab.ID]
+		}
+	}
+	return t
+}
+
+// Remember keeps a turnover, and forgets the oldest.
+func Remember(n *model.Notes, t model.Turnover) {
+	n.Turnovers = append(n.Turnovers[max(0, len(n.Turnovers)-keptTurnovers+1):], t)
+}
+
+// Reverse follows the undo or redo of a step with the ownership that it had
+// changed. Today renames the step's ids.
+func Reverse(b *model.Browser, step int, undone bool, today plan.Renaming) {
+	i := slices.IndexFunc(b.Notes.Turnovers, func(t model.Turnover) bool { return t.Step == step })
+	if i < 0 {
+		return
+	}
+	t := b.Notes.Turnovers[i]
+	if t.Ended != undone {
+		for id := range t.Claims {
+			if id = today.Tab(id); t.Ended && Holds(b, t.Name, id) {
+				delete(b.Notes.Claims, id)
+			}
+		}
+		if s := b.Notes.Sessions[t.Name]; s != nil && !s.Attended && len(Held(b, t.Name)) == 0 {
+			delete(b.Notes.Sessions, t.Name)
+		}
+		return
+	}
+	if b.Notes.Sessions[t.Name] == nil {
+		b.Notes.NeedSession(t.Name).Agent = t.Was.Agent
+	}
+	for id, claim := range t.Claims {
+		id = today.Tab(id)
+		if _, owned := b.Notes.Claims[id]; owned || b.Tab(id) == nil {
+			continue
+		}
+		if claim.Session = t.Name; claim.Trip != nil {
+			claim.Trip = &model.Trip{From: claim.Trip.From, Window: today.Window(claim.Trip.Window), Group: today.Group(claim.Trip.Group)}
+		}
+		b.Notes.Claim(id, claim)
+	}
+	if Managed(b, t.Name) == nil {
+		Manage(b, t.Name, today.Group(t.Was.Group.ID))
+	}
+}

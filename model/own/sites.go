@@ -1,0 +1,87 @@
+package own
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/idna"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// ParseSite reads a host that someone typed: example.com, or *.example.com for
+// its subdomains too. It returns the host as Chrome writes it.
+func ParseSite(typed string) (string, error) {
+	host, wild := strings.CutPrefix(strings.ToLower(strings.TrimSpace(typed)), "*.")
+	ascii, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
+	if err != nil || ascii == "" || len(ascii) > 253 || model.Host("http://"+ascii) != ascii || strings.Trim(ascii, "abcdefghijklmnopqrstuvwxyz0123456789.-_[]:") != "" {
+		return "", model.Errorf(model.Usage, "%.80q is not a host: give one such as example.com or *.example.com, with no scheme, port or path", typed)
+	}
+	if wild {
+		ascii = "*." + ascii
+	}
+	return ascii, nil
+}
+
+// Allow adds a site to those that a session may use.
+func Allow(s *model.Session, site string) {
+	if !slices.Contains(s.Sites, site) {
+		s.Sites = append(slices.Clone(s.Sites), site)
+	}
+}
+
+// Allowed reports whether a session may use the page at an address, given the
+// sites that its agent was started with. Only http(s) pages ever are.
+func Allowed(b *model.Browser, name string, given []string, address string) bool {
+	if !model.Web(address) {
+		return false
+	}
+	host := model.Host(address)
+	covers := func(site string) bool {
+		if domain, wild := strings.CutPrefix(site, "*."); wild {
+			return model.Within(host, domain)
+		}
+		// A host stands for no other, or lending a search page would lend the mail.
+		return site != "" && strings.TrimPrefix(site, "www.") == strings.TrimPrefix(host, "www.")
+	}
+	if s := b.Notes.Sessions[name]; slices.ContainsFunc(given, covers) || s != nil && slices.ContainsFunc(s.Sites, covers) {
+		return true
+	}
+	for _, claim := range b.Notes.Claims {
+		if claim.Session == name && covers(claim.Site) {
+			return true
+		}
+	}
+	return false
+}
+
+// Origin returns the scheme, host and port of an http(s) address, and only the
+// scheme of any other.
+func Origin(address string) string {
+	scheme, rest, _ := strings.Cut(address, ":")
+	if !model.Web(address) {
+		return model.Clean(scheme) + ":"
+	}
+	rest = rest[len("//"):]
+	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
+		rest = rest[:end]
+	}
+	return model.Clean(scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:])
+}
+
+// Page returns an address as its origin and path only, clean and cut short.
+func Page(address string) string {
+	const longest = 100
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		address = address[:end]
+	}
+	if _, rest, _ := strings.Cut(address, "://"); model.Web(address) {
+		_, path, _ := strings.Cut(rest, "/")
+		address = Origin(address) + "/" + path
+	}
+	page := []rune(model.Clean(model.Redact(address)))
+	if len(page) > longest {
+		page = append(page[:longest-1], '…')
+	}
+	return string(page)
+}
