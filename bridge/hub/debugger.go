@@ -2,8 +2,6 @@ package hub
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -140,58 +138,6 @@ func (a *attachment) forget() bool {
 		b.unlisten(debuggerDetach)
 	}
 	return true
-}
-
-func (b *browser) debuggerSaid(native wire.NativeEvent) {
-	var from debuggee
-	var method string
-	if (model.Event{Args: native.Args}).Decode(&from, &method) != nil {
-		return
-	}
-	a, params := b.hub.watching.attachments[b][from.Tab], json.RawMessage("{}")
-	if a == nil || from.Session != "" {
-		return
-	}
-	if len(native.Args) > 2 {
-		params = native.Args[2]
-	}
-	if a.worlds.Follow(method, params) {
-		b.hub.signal()
-	}
-	if method == devtools.Cleared {
-		a.console = ring.New(consoleBacklog)
-	}
-	origin := a.worlds[a.top].Origin
-	line, isLine := devtools.Console(method, params)
-	if line.Tab, line.Origin = a.tab, origin; isLine {
-		a.console.Add(line)
-	}
-	domain, _, _ := strings.Cut(method, ".")
-	for w := range a.watches {
-		if w.Source == wire.SourceConsole && isLine {
-			w.record(b, line)
-		} else if w.Source == wire.SourceCDP && (len(w.Events) == 0 || slices.Contains(w.Events, method) || slices.Contains(w.Events, domain)) {
-			w.record(b, wire.Entry{Event: method, Args: []json.RawMessage{params}, Time: native.Time, Tab: a.tab, Origin: origin})
-		}
-	}
-}
-
-func (b *browser) debuggerLeft(native wire.NativeEvent) {
-	var from debuggee
-	var cause string
-	_ = model.Event{Args: native.Args}.Decode(&from, &cause) // One that cannot be read is about no tab.
-	a := b.hub.watching.attachments[b][from.Tab]
-	if a == nil {
-		return
-	}
-	a.forget()
-	reason := "the tab closed, fell asleep or went to a page that cannot be read"
-	if cause == "canceled_by_user" {
-		reason = "debugging was cancelled in the browser"
-	}
-	for w := range a.watches {
-		w.end(reason)
-	}
 }
 
 func (a *attachment) command(method string, params any) wire.NativeCall {

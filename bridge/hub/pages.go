@@ -2,7 +2,7 @@ package hub
 
 import (
 	"context"
-	"crypto/rand"
+	"errors"
 	"strings"
 	"time"
 
@@ -62,7 +62,7 @@ func (h *Hub) peek(r request, req wire.PageRequest) (page wire.Page, err error) 
 }
 
 // debugging runs use while the debugger is on a tab.
-func (h *Hub) debugging(ctx context.Context, ref string, id model.TabID, use func(*attachment) error) error {
+func (h *Hub) debugging(ctx context.Context, ref string, id model.TabID, timeout time.Duration, use func(*attachment) error) error {
 	b, id, err := h.findTab(ctx, ref, id)
 	if err != nil {
 		return err
@@ -73,7 +73,11 @@ func (h *Hub) debugging(ctx context.Context, ref string, id model.TabID, use fun
 		return err
 	}
 	defer h.locked(a.release)
-	return use(a)
+	if err = use(a); timeout > 0 && errors.Is(err, context.Canceled) {
+		// The client's deadline passed before its own command was sent.
+		err = b.pageFailure(ctx, id, model.Errorf(model.OutcomeUnknown, "no answer in time"))
+	}
+	return err
 }
 
 // run sends the command that a client asked for, which may take its time.
@@ -98,8 +102,8 @@ func (h *Hub) cdp(r request, req wire.CDPRequest) (result json.RawMessage, err e
 	if len(req.Params) > 0 && string(req.Params) != "null" {
 		params = req.Params
 	}
-	err = h.debugging(r, req.Browser, req.Tab, func(a *attachment) (err error) {
-		if frees(req.Method) {
+	err = h.debugging(r, req.Browser, req.Tab, req.Timeout, func(a *attachment) (err error) {
+		if devtools.Frees(req.Method) {
 			err = a.ready(r)
 		} else {
 			_, err = a.ping(r)
@@ -110,90 +114,4 @@ func (h *Hub) cdp(r request, req wire.CDPRequest) (result json.RawMessage, err e
 		return a.run(r, req.Timeout, req.Method, params, &result)
 	})
 	return result, err
-}
-
-// frees reports whether a command is a way out for a page that does not answer.
-func frees(method string) bool {
-	switch method {
-	case "Page.handleJavaScriptDialog", "Page.navigate", "Page.reload", "Page.stopLoading", "Page.close", "Runtime.terminateExecution":
-		return true
-	}
-	return strings.HasPrefix(method, "Fetch.") || strings.HasPrefix(method, "Debugger.")
-}
-
-// document is the one page that a tab shows now.
-type document struct{ world, url, origin string }
-
-// document finds the top frame's main world, and asks it where it is: a page
-// cannot redefine location.
-func (a *attachment) document(ctx context.Context) (doc document, err error) {
-	h := a.browser.hub
-	for range 3 {
-		var top string
-		if top, err = a.ping(ctx); err != nil {
-			return doc, err
-		}
-		brief, stop := context.WithTimeout(ctx, pageTime)
-		err = h.await(brief, func() bool { doc.world = a.worlds[top].ID; return doc.world != "" })
-		if stop(); err != nil {
-			return doc, a.browser.pageFailure(ctx, a.tab, model.Errorf(model.BrowserError, "it runs no scripts"))
-		}
-		var where struct{ Result struct{ Value [2]string } }
-		err = a.ask(ctx, "Runtime.evaluate", map[string]any{"expression": "[location.href, location.origin]", "uniqueContextId": doc.world, "returnByValue": true}, &where)
-		doc.url, doc.origin = where.Result.Value[0], where.Result.Value[1]
-		if model.CodeOf(err) != model.NotReadable {
-			break // Only a page that has just navigated is worth asking again.
-		}
-	}
-	if err == nil && strings.HasPrefix(doc.url, "chrome-error:") {
-		err = a.browser.pageFailure(ctx, a.tab, model.Errorf(model.BrowserError, "it shows an error page"))
-	}
-	return doc, err
-}
-
-func (h *Hub) eval(r request, req wire.EvalRequest) (out wire.Evaluation, err error) {
-	err = h.debugging(r, req.Browser, req.Tab, func(a *attachment) error {
-		doc, err := a.document(r)
-		if err == nil {
-			err = expect(req.PageRequest, doc.origin)
-		}
-		if err != nil {
-			return err
-		}
-		value, err := a.evaluate(r, doc, req)
-		if err == nil {
-			out = wire.Evaluation{Value: value.JSON(), Type: value.Type, URL: doc.url}
-		}
-		return err
-	})
-	return out, err
-}
-
-// evaluate runs an expression in one document or not at all.
-func (a *attachment) evaluate(ctx context.Context, doc document, req wire.EvalRequest) (devtools.Object, error) {
-	group := rand.Text()
-	defer func() { a.send("Runtime.releaseObjectGroup", map[string]any{"objectGroup": group}).Abandon() }()
-	var answer devtools.Result
-	step := func(method string, params map[string]any) error {
-		answer, params["objectGroup"] = devtools.Result{}, group
-		err := a.run(ctx, req.Timeout, method, params, &answer)
-		if err == nil && answer.Exception != nil {
-			err = model.Errorf(model.BrowserError, "%s", answer.Exception)
-		}
-		return err
-	}
-	// replMode allows await and a second let, but leaves a promise as it is. The
-	// timeout ends a script that would hang the page, once nobody waits for it.
-	err := step("Runtime.evaluate", map[string]any{
-		"expression": req.Expression, "uniqueContextId": doc.world, "replMode": true, "awaitPromise": true, "userGesture": true,
-		"timeout": (patience(req.Timeout) + time.Second).Milliseconds(),
-	})
-	const itself = "function () { return this }"
-	if err == nil && answer.Result.Subtype == "promise" {
-		err = step("Runtime.callFunctionOn", map[string]any{"objectId": answer.Result.ObjectID, "functionDeclaration": itself, "awaitPromise": true})
-	}
-	if err == nil && answer.Result.Plain() {
-		err = step("Runtime.callFunctionOn", map[string]any{"objectId": answer.Result.ObjectID, "functionDeclaration": itself, "awaitPromise": true, "returnByValue": true})
-	}
-	return answer.Result, err
 }
