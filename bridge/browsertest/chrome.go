@@ -115,3 +115,24 @@ func Dump(b *model.Browser) string {
 	}
 	return text.String()
 }
+
+// InPage evaluates JavaScript in the page with this name, through DevTools and as
+// if after a click. It returns the DevTools session, which stays attached.
+func (w *World) InPage(tb testing.TB, result any, name, js string) (session string) {
+	tb.Helper()
+	ctx := Context(tb)
+	var targets struct {
+		TargetInfos []struct{ TargetID, URL string }
+	}
+	Must(tb, w.Browser.CDP(ctx, "", "Target.getTargets", nil, &targets))
+	i := slices.IndexFunc(targets.TargetInfos, func(t struct{ TargetID, URL string }) bool { return t.URL == w.Address(name) })
+	if i < 0 {
+		tb.Fatalf("no page shows %q", name)
+	}
+	var attached struct{ SessionID string }
+	Must(tb, w.Browser.CDP(ctx, "", "Target.attachToTarget", map[string]any{"targetId": targets.TargetInfos[i].TargetID, "flatten": true}, &attached))
+	evaluated := struct{ Result struct{ Value any } }{}
+	evaluated.Result.Value = result
+	Must(tb, w.Browser.CDP(ctx, attached.SessionID, "Runtime.evaluate", map[string]any{"expression": js, "userGesture": true, "awaitPromise": true, "returnByValue": true}, &evaluated))
+	return attached.SessionID
+}

@@ -41,7 +41,8 @@ type part struct {
 	steps  []plan.Step
 	change plan.Change
 	job    *runner.Job
-	failed bool
+	// failure is why the job ended early.
+	failure error
 }
 
 // perform carries out an action in the connected browsers, or the one named.
@@ -73,6 +74,10 @@ func (h *Hub) perform(r request, ref string, a *action) (intent.Outcome, error) 
 	}
 	h.conclude(a, err)
 	h.locked(func() { a.summarize(err) })
+	if model.CodeOf(err) == model.NoBrowser && a.outcome.Changed {
+		// That code promises that nothing was sent.
+		err = model.Errorf(model.BrowserError, "%v", err)
+	}
 	return a.outcome, err
 }
 
@@ -149,9 +154,8 @@ func (h *Hub) run(r request, t *turn, a *action, p *part) error {
 		Progress:    func(report intent.Progress) { r.progress(report) },
 		BeforeClose: func() error { return h.record(a, false, true) },
 	}
-	err := p.job.Run(r)
-	p.failed = err != nil
-	return err
+	p.failure = p.job.Run(r)
+	return p.failure
 }
 
 // summarize fills in the outcome from the mirror, and tells every client. The
@@ -174,7 +178,7 @@ func (a *action) summarize(failure error) {
 			}
 		}
 		for _, id := range p.Close {
-			if id > 0 && (m.Tab(id) == nil || !p.failed) {
+			if id > 0 && (m.Tab(id) == nil || p.failure == nil) {
 				o.Closed = append(o.Closed, id)
 			}
 		}

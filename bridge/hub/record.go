@@ -1,10 +1,12 @@
 package hub
 
 import (
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/history"
+	"github.com/tabtiller/tabtiller/bridge/runner"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/plan"
 )
@@ -67,7 +69,7 @@ func (p *part) actual() plan.Change {
 	}
 	m := p.browser.mirror
 	change := p.job.IDs.In(m).Change(p.change)
-	if p.failed && p.browser.live {
+	if p.failure != nil && !lostTrack(p.failure) {
 		return change.CutShort(plan.Of(m))
 	}
 	for id, look := range change.After.Looks {
@@ -77,6 +79,11 @@ func (p *part) actual() plan.Change {
 		}
 	}
 	return change
+}
+
+// lostTrack reports whether the mirror may not show how far a failed job got.
+func lostTrack(failure error) bool {
+	return model.CodeOf(failure) == model.OutcomeUnknown || errors.Is(failure, runner.ErrGone)
 }
 
 // conclude records how the action ended.
@@ -103,7 +110,7 @@ func (h *Hub) conclude(a *action, failure error) {
 		_ = h.history.Drop(a.step.ID) // The action's own error says what is wrong with the disk.
 	default:
 		a.outcome.Undoable = true
-		err = h.record(a, code == model.OutcomeUnknown || code == model.NoBrowser, false)
+		err = h.record(a, lostTrack(failure), false)
 	}
 	if err != nil {
 		a.outcome.Notes = append(a.outcome.Notes, "This can be undone only while the hub runs: "+model.Clean(err.Error()))

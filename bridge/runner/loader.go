@@ -39,7 +39,7 @@ func (l *loader) watch(ctx context.Context, id model.TabID, done func(model.TabI
 	l.slots <- struct{}{}
 	l.tasks.Go(func() {
 		defer func() { <-l.slots }()
-		ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), loadTime)
+		ctx, stop := context.WithTimeout(ctx, loadTime)
 		defer stop()
 		sleeps := false
 		_ = l.job.Browser.Await(ctx, func(b *model.Browser) bool { // A slow page is judged as it stands.

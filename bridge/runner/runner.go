@@ -144,9 +144,6 @@ func (j *Job) unfinished(cause error, left []plan.Step) error {
 			words = append(words, s.Describe(b, j.Want))
 		}
 	})
-	if model.CodeOf(cause) == model.NoBrowser && done > 0 {
-		cause = model.Errorf(model.BrowserError, "%v", cause)
-	}
 	return fmt.Errorf("%w (%s done; not done: %s)", cause, model.Count(done, "call"), some(words))
 }
 

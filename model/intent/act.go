@@ -74,7 +74,7 @@ func (d *drafter) show(s *plan.Strip, id model.TabID) {
 }
 
 func (d *drafter) arrange() error {
-	if d.in.Edit == nil {
+	if e := d.in.Edit; e == nil || slices.Contains(e.From.Strips, nil) || slices.Contains(e.To.Strips, nil) {
 		return model.Errorf(model.Usage, "there is no edit to make")
 	}
 	today := plan.NewIDs().In(d.b)
