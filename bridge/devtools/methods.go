@@ -21,3 +21,9 @@ func Enable(domain string) bool {
 	}
 	return true
 }
+
+// Navigated reports whether an error of Runtime means that the document has gone.
+func Navigated(message string) bool {
+	message = strings.ToLower(message)
+	return strings.Contains(message, "context") || strings.Contains(message, "navigated")
+}

@@ -41,11 +41,26 @@ type Result struct {
 	Exception *Exception `json:"exceptionDetails"`
 }
 
-// Plain reports whether o refers to an object whose properties say what it is,
+// plain reports whether o refers to an object whose properties say what it is,
 // as those of a date, a DOM node or a function do not.
-func (o Object) Plain() bool {
+func (o Object) plain() bool {
 	return o.ObjectID != "" && o.Type == "object" && (o.Subtype == "" || o.Subtype == "array" || o.Subtype == "typedarray" || o.Subtype == "proxy")
 }
+
+// Data reports whether o is an object to be fetched through ToData.
+func (o Object) Data() bool {
+	return o.plain() || o.Subtype == "date" || o.Subtype == "map" || o.Subtype == "set"
+}
+
+// ToData is a function that turns its receiver into JSON's values. Left to the
+// protocol, a date, a map or an error would silently become {}.
+const ToData = `function () {
+	return JSON.parse(JSON.stringify(this, (_, v) =>
+		typeof v === "bigint" ? v + "n" :
+		typeof v === "number" && !Number.isFinite(v) || v instanceof Error || v instanceof RegExp ? String(v) :
+		v instanceof Map || v instanceof Set || v instanceof NodeList || v instanceof HTMLCollection ? [...v] :
+		v instanceof Node ? v.nodeName.toLowerCase() : v) ?? "null");
+}`
 
 // JSON is o's value: null for undefined, and a description of what JSON cannot hold.
 func (o Object) JSON() json.RawMessage {
@@ -64,7 +79,7 @@ func (o Object) String() string {
 	switch {
 	case o.Type == "string" && json.Unmarshal(o.Value, &text) == nil:
 		return text
-	case o.Preview == nil || !o.Plain():
+	case o.Preview == nil || !o.plain():
 		return cmp.Or(o.UnserializableValue, o.Description, string(o.Value), o.Subtype, o.Type)
 	}
 	var parts []string

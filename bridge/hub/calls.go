@@ -97,7 +97,7 @@ func (h *Hub) presence(r request, req wire.PresenceRequest) ([]wire.Presence, er
 			return nil, err
 		}
 		b.View(func(m *model.Browser) { p.Browser = m.Name })
-		p.Declared, p.Granted = append(manifest.Permissions, manifest.Hosts...), append(granted.Permissions, granted.Origins...)
+		p.Declared, p.Granted = slices.Concat(manifest.Permissions, manifest.Hosts), slices.Concat(granted.Permissions, granted.Origins)
 		slices.Sort(p.Declared)
 		slices.Sort(p.Granted)
 	}

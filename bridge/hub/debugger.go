@@ -94,7 +94,7 @@ func (a *attachment) begin(attaching *wire.Pending) {
 	// A page answers in order, so whoever has an answer after these has the
 	// top frame's id and its console so far. A hung one must not hold up the rest.
 	_, _ = a.browser.peer.Start(wire.ExtCall, a.command("Page.getFrameTree", nil), func(_ wire.Header, body []byte) { a.learnTop(body) }) // The next call reports a break.
-	for _, method := range []string{"Runtime.enable", "Log.enable"} {
+	for _, method := range []string{"Runtime.enable", "Log.enable", "Page.enable"} {
 		a.send(method, nil).Abandon()
 	}
 }

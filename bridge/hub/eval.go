@@ -67,8 +67,11 @@ func (a *attachment) evaluate(ctx context.Context, doc document, req wire.EvalRe
 	step := func(method string, params map[string]any) error {
 		answer, params["objectGroup"] = devtools.Result{}, group
 		err := a.run(ctx, req.Timeout, method, params, &answer)
-		if err == nil && answer.Exception != nil {
-			err = model.Errorf(model.BrowserError, "%s", answer.Exception)
+		switch {
+		case err == nil && answer.Exception != nil:
+			return model.Errorf(model.BrowserError, "%s", answer.Exception)
+		case model.CodeOf(err) == model.BrowserError && devtools.Navigated(err.Error()):
+			return model.Errorf(model.BrowserError, "the page navigated before it gave a result (%v)", err)
 		}
 		return err
 	}
@@ -78,12 +81,11 @@ func (a *attachment) evaluate(ctx context.Context, doc document, req wire.EvalRe
 		"expression": req.Expression, "uniqueContextId": doc.world, "replMode": true, "awaitPromise": true, "userGesture": true,
 		"timeout": (patience(req.Timeout) + time.Second).Milliseconds(),
 	})
-	const itself = "function () { return this }"
 	if err == nil && answer.Result.Subtype == "promise" {
-		err = step("Runtime.callFunctionOn", map[string]any{"objectId": answer.Result.ObjectID, "functionDeclaration": itself, "awaitPromise": true})
+		err = step("Runtime.callFunctionOn", map[string]any{"objectId": answer.Result.ObjectID, "functionDeclaration": "function () { return this }", "awaitPromise": true})
 	}
-	if err == nil && answer.Result.Plain() {
-		err = step("Runtime.callFunctionOn", map[string]any{"objectId": answer.Result.ObjectID, "functionDeclaration": itself, "awaitPromise": true, "returnByValue": true})
+	if err == nil && answer.Result.Data() {
+		err = step("Runtime.callFunctionOn", map[string]any{"objectId": answer.Result.ObjectID, "functionDeclaration": devtools.ToData, "returnByValue": true})
 	}
 	return answer.Result, err
 }

@@ -92,6 +92,11 @@ func TestNoPagesAndAddedPermissions(t *testing.T) {
 	other.Browser.Kill()
 	until(t, marks, bridge.ReadOptions{}, func(b bridge.Batch) bool { return b.Reset && b.Browsers == 1 })
 
+	all := watch(t, w.Client, bridge.WatchSpec{})
+	w.Browser.Kill()
+	w.Start(t)
+	until(t, all, bridge.ReadOptions{}, func(b bridge.Batch) bool { return b.Reset && b.Browsers == 1 })
+
 	w.Run(t, "setup", "--permission", "history")
 	has(t, w.Fails(t, 1, "has not granted history", "doctor").Out, "runs another version of the extension", "reload")
 }

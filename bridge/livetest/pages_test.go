@@ -39,8 +39,9 @@ func TestEvalAndCDP(t *testing.T) {
 	tab := w.Arrange(t, "*a strict").ID(t, "strict")
 	for expression, want := range map[string]string{
 		"own": "42", "undefined": "null", "null": "null", "0/0": `"NaN"`, "2n ** 64n": `"18446744073709551616n"`, "document.body": `"body"`,
-		"new Promise((done) => setTimeout(done, 10, {a: [1, 'b']}))": `{"a":[1,"b"]}`,
-		"const x = await Promise.resolve(2); x * 2":                  "4",
+		"new Promise((done) => setTimeout(done, 10, {a: [1, 'b']}))":       `{"a":[1,"b"]}`,
+		"const x = await Promise.resolve(2); x * 2":                        "4",
+		"[new Date(0), new Map([[1, 2n]]), new Error('e'), document.body]": `["1970-01-01T00:00:00.000Z",[[1,"2n"]],"Error: e","body"]`,
 		"const x = 3; [x]": "[3]", "'\u009b'": `"\u009b"`,
 	} {
 		equal(t, w.Run(t, "eval", tab, expression).Out, want+"\n")
@@ -48,13 +49,16 @@ func TestEvalAndCDP(t *testing.T) {
 	w.Fails(t, 1, "Uncaught ReferenceError: nothing is not defined", "eval", tab, "nothing")
 	w.Fails(t, 1, "SyntaxError", "eval", tab, "1 +")
 	w.Fails(t, 1, "TypeError: no", "eval", tab, "Promise.reject(new TypeError('no'))")
-	w.Fails(t, 1, "reference chain", "eval", tab, "const o = {}; o.o = o")
+	w.Fails(t, 1, "circular structure", "eval", tab, "const o = {}; o.o = o")
 	w.Fails(t, 4, "not sent again", "eval", tab, "new Promise(() => {})", "--timeout", "500ms")
+
+	w.Fails(t, 4, "not sent again", "eval", tab, "for (;;);", "--timeout", "300ms")
 
 	has(t, w.Run(t, "cdp", tab, "Runtime.evaluate", `{"expression":"own + 1"}`).Out, `"value":43`)
 	w.Fails(t, 1, "'Page.nothing' wasn't found", "cdp", tab, "Page.nothing")
 	w.Fails(t, 2, "one JSON object", "cdp", tab, "Page.reload", "[]")
 	w.Fails(t, 1, "TAB_NOT_FOUND", "eval", 7, "1", "--json")
+	w.Fails(t, 1, "the page navigated", "eval", tab, "location.reload(); new Promise(() => {})")
 	equal(t, w.Tab(t, "strict").Active, false)
 }
 
@@ -154,6 +158,16 @@ func TestUnreadablePages(t *testing.T) {
 	w.Fails(t, 1, "error page", "eval", broken, "1")
 	equal(t, w.Tab(t, "sleeper").Discarded, true)
 	w.CloseClientConnections()
+}
+
+func TestDialogCanBeAnswered(t *testing.T) {
+	w := browsertest.Shared(t).Arrange(t, "a")
+	tab := w.ID(t, "a")
+	events := watch(t, w.Client, bridge.WatchSpec{Source: wire.SourceCDP, Tab: tab})
+	w.Run(t, "eval", tab, "setTimeout(() => window.agreed = confirm('Sure?'))")
+	equal(t, entry(t, events, "Sure?").Origin+"/a", w.Address("a"))
+	w.Run(t, "cdp", tab, "Page.handleJavaScriptDialog", `{"accept":true}`)
+	equal(t, w.Run(t, "eval", tab, "agreed").Out, "true\n")
 }
 
 func TestTabClosesMidway(t *testing.T) {

@@ -71,7 +71,7 @@ func TestConsole(t *testing.T) {
 	has(t, errors.out.String(), `"level":"error"`, "boom")
 	w.Fails(t, 2, "is not a level", "console", tab, "--level", "loud")
 
-	w.Fails(t, 1, "'Netwrok.enable' wasn't found", "watch", "--cdp", tab, "Netwrok")
+	w.Fails(t, 1, "'Nowhere.enable' wasn't found", "watch", "--cdp", tab, "Nowhere")
 	network := stream(t, w, nil, "watch", "--cdp", tab, "Network.responseReceived", "--filter", "/fetched", "--limit", 1)
 	w.Run(t, "eval", tab, `fetch("/fetched").then((r) => r.status)`)
 	network.ends(t, 0)

@@ -10,8 +10,11 @@ function peek() {
     truncated ||= text.length > limit;
     return text.slice(0, limit);
   };
+  /** @param {HTMLElement | null} element */
+  // biome-ignore lint/performance/useDomNodeTextContent: only innerText leaves out what is hidden.
+  const seen = (element) => element?.innerText;
   /** @type {(element: HTMLElement) => string} */
-  const label = (element) => cut((element.innerText || element.ariaLabel || "").replace(/\s+/g, " ").trim(), maxLabel);
+  const label = (element) => cut((seen(element) || element.ariaLabel || "").replace(/\s+/g, " ").trim(), maxLabel);
   /** @type {(selector: string) => HTMLElement[]} */
   const shown = (selector) => {
     const found = [];
@@ -25,7 +28,7 @@ function peek() {
     }
     return found;
   };
-  const text = document.body?.innerText ?? document.documentElement?.textContent ?? "";
+  const text = seen(document.body) ?? document.documentElement?.textContent ?? "";
   return {
     title: cut(document.title, maxURL),
     url: location.href,
