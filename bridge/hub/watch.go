@@ -55,7 +55,7 @@ func (h *Hub) installWatches() {
 }
 
 func (h *Hub) watchOf(r request, ref wire.WatchRef) *watch {
-	if w := h.watching.watches[ref.Watch]; w != nil && w.client == r.client && w.session == ref.Session {
+	if w := h.watching.watches[ref.Watch]; w != nil && w.client == r.client {
 		return w
 	}
 	return nil
