@@ -37,6 +37,8 @@ type Client struct {
 
 type connection struct {
 	options Options
+	// agent, if set, is declared on every new connection.
+	agent   *wire.Agent
 	seen    atomic.Int64
 	serving sync.WaitGroup
 

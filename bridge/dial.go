@@ -57,6 +57,10 @@ func (c *connection) connect(ctx context.Context) (*wire.Peer, error) {
 		peer.Close()
 		return nil, fmt.Errorf("the hub is tabtiller %s and this is %s, and they cannot talk: use the newer one for both", hub.Version, wire.Version())
 	}
+	if err := c.declare(ctx, peer); err != nil {
+		peer.Close()
+		return nil, err
+	}
 	c.peer = peer
 	return peer, nil
 }

@@ -26,6 +26,8 @@ type client struct {
 	ctx      context.Context
 	requests map[int64]context.CancelFunc
 	feed     feed
+	// agent is set once the client has declared itself one. Only its routes can be reached from then on.
+	agent *agent
 }
 
 // request is one thing that a client has asked. Its context ends when the
@@ -53,7 +55,11 @@ func handle[Request, Reply any](h *Hub, op wire.Op[Request, Reply], handler func
 // handleEncoded is handle for a reply that refers to the mirror, and so has to
 // be encoded while mu is held.
 func handleEncoded[Request, Reply, Encoded any](h *Hub, op wire.Op[Request, Reply], handler func(request, Request) (Encoded, error)) {
-	h.routes[string(op)] = func(r request, body []byte) (any, error) {
+	h.routes[string(op)] = decoding(op, handler)
+}
+
+func decoding[Request, Reply, Encoded any](op wire.Op[Request, Reply], handler func(request, Request) (Encoded, error)) route {
+	return func(r request, body []byte) (any, error) {
 		var decoded Request
 		if err := json.Unmarshal(body, &decoded); err != nil {
 			return nil, model.Errorf(model.Usage, "a %s request cannot be read: %v", op, err)
@@ -62,19 +68,25 @@ func handleEncoded[Request, Reply, Encoded any](h *Hub, op wire.Op[Request, Repl
 	}
 }
 
+// handler returns the handler that an op has now, for another to call.
+func handler[Request, Reply any](h *Hub, op wire.Op[Request, Reply]) func(request, Request) (Reply, error) {
+	inner := h.routes[string(op)]
+	return func(r request, req Request) (reply Reply, err error) {
+		body, err := json.Marshal(req)
+		if err != nil {
+			return reply, err
+		}
+		result, err := inner(r, body)
+		reply, _ = result.(Reply)
+		return reply, err
+	}
+}
+
 // wrap puts a handler around the one that an op has.
 func wrap[Request, Reply any](h *Hub, op wire.Op[Request, Reply], around func(request, Request, func(Request) (Reply, error)) (Reply, error)) {
-	inner := h.routes[string(op)]
+	inner := handler(h, op)
 	handle(h, op, func(r request, req Request) (Reply, error) {
-		return around(r, req, func(req Request) (reply Reply, err error) {
-			body, err := json.Marshal(req)
-			if err != nil {
-				return reply, err
-			}
-			result, err := inner(r, body)
-			reply, _ = result.(Reply)
-			return reply, err
-		})
+		return around(r, req, func(req Request) (Reply, error) { return inner(r, req) })
 	})
 }
 
@@ -125,7 +137,9 @@ func (h *Hub) admit(c *client, header wire.Header) (request, error) {
 	case known && header.Op == wire.OpCancel:
 		cancel()
 	case known || header.ID == 0 || header.Op == wire.OpCancel:
-	case h.routes[header.Op] == nil:
+	case c.agent != nil && c.agent.routes[header.Op] == nil:
+		return request{}, model.Errorf(model.NotOwned, "this agent has not been allowed to use %.40q", header.Op)
+	case c.agent == nil && h.routes[header.Op] == nil:
 		return request{}, model.Errorf(model.Usage, "this hub (%s) does not know %.40q: `tabtiller bridge stop` makes way for a newer one", wire.Version(), header.Op)
 	case len(c.requests) >= maxRequests:
 		return request{}, model.Errorf(model.LimitExceeded, "this client has %d requests waiting, which is the limit", maxRequests)
@@ -145,7 +159,17 @@ func (h *Hub) answer(r request, op string, body []byte) {
 			h.reply(r.client, r.id, nil, fmt.Errorf("the hub failed at this request (%v): see %s", fault, h.Paths.Log()))
 		}
 	}()
-	result, err := h.routes[op](r, body)
+	routes := h.routes
+	h.locked(func() {
+		if r.client.agent != nil {
+			routes = r.client.agent.routes
+		}
+	})
+	var result any
+	err := model.Errorf(model.NotOwned, "this connection has become an agent's")
+	if serve := routes[op]; serve != nil {
+		result, err = serve(r, body)
+	}
 	h.reply(r.client, r.id, result, err)
 }
 

@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -78,7 +77,7 @@ func (s *sessions) call(r request, req wire.CallRequest, next func(wire.CallRequ
 	b.catchUp(r)
 	err = b.note(func(m *model.Browser) {
 		for _, id := range tabs {
-			own.Take(m, id, model.Claim{Session: req.Session})
+			s.claim(b, id, model.Claim{Session: req.Session})
 		}
 	})
 	if method != "windows.create" && asked.Index == nil {
@@ -106,66 +105,4 @@ func (s *sessions) mutedOnPurpose(update model.Event) {
 			}
 		}
 	})
-}
-
-// drive is one eval or cdp call of a session, and the popups that it has opened.
-type drive struct {
-	browser *browser
-	session string
-	tab     model.TabID
-	popups  []model.TabID
-}
-
-// popupEvent says which page opened a tab. A tab's own openerTabId names the
-// tab in front, and is missing in a popup window.
-const popupEvent = "webNavigation.onCreatedNavigationTarget"
-
-// popped takes a popupEvent. The caller holds mu.
-func (s *sessions) popped(b *browser, native wire.NativeEvent) {
-	var popup struct{ SourceTabID, TabID model.TabID }
-	if (model.Event{Args: native.Args}).Decode(&popup) != nil {
-		return
-	}
-	for _, g := range s.guides {
-		// Or a page could lend itself a tab on any site that it likes.
-		g.ignored[popup.TabID] = true
-	}
-	for d := range s.drives {
-		if d.browser == b && (b.mirror.Follow(d.tab) == popup.SourceTabID || slices.Contains(d.popups, popup.SourceTabID)) {
-			d.popups = append(d.popups, popup.TabID)
-			if own.Take(b.mirror, popup.TabID, model.Claim{Session: d.session}) {
-				s.changed(b)
-			}
-		}
-	}
-}
-
-// driving runs a session's eval or cdp call, and gives it the popups that the
-// tab opens meanwhile.
-func (s *sessions) driving(r request, target wire.Target, tab model.TabID, run func()) error {
-	browsers, err := s.hub.ready(r, target.Browser)
-	if err = cmp.Or(own.CheckName(target.Session), err); err != nil {
-		return err
-	}
-	d := &drive{session: target.Session, tab: tab}
-	s.hub.locked(func() {
-		if d.browser, err = holder(browsers, tab); err == nil {
-			s.drives[d] = true
-		}
-	})
-	if err != nil {
-		return err
-	}
-	run()
-	d.browser.catchUp(r)
-	s.hub.locked(func() { delete(s.drives, d) })
-	if len(d.popups) == 0 {
-		return nil
-	}
-	done, err := s.hold(r, d.session)
-	if err == nil {
-		defer done()
-		_ = s.gather(r, d.browser, d.session, d.popups) // They are the session's wherever they stand.
-	}
-	return err
 }

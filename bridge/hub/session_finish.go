@@ -48,6 +48,7 @@ func (s *sessions) finish(r request, req wire.FinishRequest) (own.Report, error)
 	if err == nil && !req.Unrecorded && !a.outcome.Undoable && len(report.Kept)+len(report.Released) > 0 {
 		err = s.recordBare(a, ended)
 	}
+	h.locked(func() { h.endWatches(name, "its session was finished") })
 	for b, turnover := range ended {
 		err = errors.Join(err, b.note(func(m *model.Browser) {
 			if a.outcome.Undoable {
@@ -140,7 +141,22 @@ func (s *sessions) rename(r request, req wire.RenameRequest) (none wire.None, er
 			m.Notes.NeedSession(old).Group = model.ManagedGroup{}
 			own.Rename(&m.Notes, old, name)
 			own.Manage(m, name, group)
+			s.renamed(old, name)
 		}))
 	}
 	return none, err
+}
+
+// renamed lets a session's agents and watches follow it to a new name. The caller holds mu.
+func (s *sessions) renamed(old, name string) {
+	for c := range s.hub.clients {
+		if c.agent != nil && c.agent.Session == old {
+			c.agent.Session = name
+		}
+	}
+	for _, w := range s.hub.watching.watches {
+		if w.session == old {
+			w.session = name
+		}
+	}
 }

@@ -16,6 +16,7 @@ func (s *sessions) observe(b *browser, e model.Event) {
 	if len(m.Notes.Sessions) == 0 && e.Name != model.TabCreated {
 		return
 	}
+	s.keepEarly(b, e)
 	outside := e.By != string(sessionKind)
 	switch e.Name {
 	case model.GroupUpdated, model.GroupMoved, model.GroupRemoved:
@@ -30,7 +31,9 @@ func (s *sessions) observe(b *browser, e model.Event) {
 		return
 	case model.TabActivated, model.WindowFocused:
 		if outside {
-			s.unmuteShown(b, func(t *model.Tab) bool { return t.ID == e.Tab() || e.Name == model.WindowFocused && m.Window(t.WindowID).Focused })
+			s.unmuteShown(b, func(t *model.Tab) bool {
+				return t.ID == e.Tab() || e.Name == model.WindowFocused && m.Window(t.WindowID).Focused
+			})
 		}
 	case model.TabCreated:
 		if t := m.Tab(e.Tab()); t != nil && (pageID(t) != "" || t.GroupID != model.NoGroup && len(m.Notes.Sessions) > 0) {
@@ -67,10 +70,10 @@ func (s *sessions) unmuteShown(b *browser, shown func(*model.Tab) bool) {
 // synced takes up what may have happened while the browser was out of sight.
 func (s *sessions) synced(b *browser) {
 	if b.listeners[popupEvent] == nil && b.about.Pages {
-		b.listeners[popupEvent] = func(native wire.NativeEvent) { s.popped(b, native) }
-		b.peer.Ask(wire.ExtWatch, wire.NativeWatch{Key: popupEvent, Event: popupEvent}, nil).Abandon()
-		s.unmuteShown(b, func(*model.Tab) bool { return true })
+		b.listen(wire.NativeWatch{Key: popupEvent, Event: popupEvent}, func(native wire.NativeEvent) { s.popped(b, native) }).Abandon()
 	}
+	s.unmuteShown(b, func(*model.Tab) bool { return true })
+	s.attend()
 	for _, g := range s.guides {
 		g.stir()
 	}

@@ -134,7 +134,13 @@ func (s *sessions) release(r request, req wire.TabsRequest) ([]model.TabID, erro
 		})
 		return held, errors.Join(refused, err, b.note(func(m *model.Browser) {
 			for _, id := range held {
-				delete(m.Notes.Claims, m.Follow(id))
+				id = m.Follow(id)
+				for _, w := range s.hub.watching.watches {
+					if m.Follow(w.Tab) == id && w.session != "" && own.Holds(m, w.session, id) {
+						w.end("its tab was released")
+					}
+				}
+				delete(m.Notes.Claims, id)
 			}
 		}))
 	})

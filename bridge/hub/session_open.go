@@ -36,6 +36,7 @@ func (s *sessions) follow(a *action) {
 			switch {
 			case a.reverses != nil && a.outcome.Undoable:
 				own.Reverse(m, a.reverses.ID, !a.reverses.Undone, s.hub.history.IDs(m.Run).In(m))
+				s.attend()
 			case a.kind == intent.Mute:
 				for _, id := range a.outcome.Tabs {
 					own.Unhush(m, id)
@@ -90,7 +91,7 @@ func (s *sessions) open(r request, req wire.DoRequest, recorded bool) (intent.Ou
 		err = cmp.Or(opening.browser.note(func(m *model.Browser) {
 			for _, id := range outcome.Tabs {
 				t := m.Tab(id)
-				own.Take(m, id, model.Claim{Session: name, Hushed: t != nil && t.MutedInfo.Muted})
+				s.claim(opening.browser, id, model.Claim{Session: name, Hushed: t != nil && t.MutedInfo.Muted})
 			}
 			if founds && len(outcome.Groups) == 1 {
 				own.Manage(m, name, outcome.Groups[0])

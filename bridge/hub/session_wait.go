@@ -66,13 +66,7 @@ func (s *sessions) await(r request, g *guide, limit int, report func(model.Adopt
 			} else if r.Err() != nil {
 				return 0, err
 			}
-			// The probe's error names the tab by its title, which may be its whole URL.
-			const cut = " cannot be read: "
-			reason := err.Error()
-			if i := strings.LastIndex(reason, cut); i >= 0 {
-				reason = reason[i+len(cut):]
-			}
-			verdict = machine.Refused(reason, time.Now())
+			verdict = machine.Refused(untitled(err), time.Now())
 		}
 		moving := false
 		s.hub.locked(func() {
@@ -92,6 +86,17 @@ func (s *sessions) await(r request, g *guide, limit int, report func(model.Adopt
 			return 0, err
 		}
 	}
+}
+
+// untitled returns why a tab cannot be read without the tab's title, which may
+// be its whole URL.
+func untitled(err error) string {
+	const cut = " cannot be read: "
+	reason := err.Error()
+	if i := strings.LastIndex(reason, cut); i >= 0 {
+		return reason[i+len(cut):]
+	}
+	return reason
 }
 
 func (g *guide) pause(ctx context.Context, untilStirred bool) error {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -26,6 +28,8 @@ type sessions struct {
 	// organizing counts the agents that are arranging the person's tabs.
 	organizing int
 	chores     chan struct{}
+	// early holds the events of tabs that may be about to be claimed.
+	early []earlyEvent
 }
 
 func (h *Hub) installSessions() {
@@ -46,6 +50,13 @@ func (h *Hub) installSessions() {
 	handle(h, wire.OpSteer, s.steer)
 	handle(h, wire.OpAnswer, s.answer)
 	wrap(h, wire.OpCall, s.call)
+	wrap(h, wire.OpEval, func(r request, req wire.EvalRequest, next func(wire.EvalRequest) (wire.Evaluation, error)) (wire.Evaluation, error) {
+		return driving(s, r, req.Target, req.Tab, func() (wire.Evaluation, error) { return next(req) })
+	})
+	wrap(h, wire.OpCDP, func(r request, req wire.CDPRequest, next func(wire.CDPRequest) (json.RawMessage, error)) (json.RawMessage, error) {
+		return driving(s, r, req.Target, req.Tab, func() (json.RawMessage, error) { return next(req) })
+	})
+	s.installAgents()
 	h.hooks.after = append(h.hooks.after, s.observe)
 	h.hooks.synced = append(h.hooks.synced, s.synced)
 	h.tasks.Go(s.keep)

@@ -16,7 +16,7 @@ func (a *app) sessionCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.adoptCommand(), a.releaseCommand(),
 		parent("session", "List, rename and finish sessions", list, a.renameSessionCommand(), a.finishCommand()),
-		a.withCommand(),
+		a.withCommand(), a.mcpCommand(),
 	}
 }
 
