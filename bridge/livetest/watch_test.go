@@ -80,6 +80,18 @@ func TestWatchesLeaveNoListener(t *testing.T) {
 	becomes(t, w, false, listened)
 }
 
+func TestWatchesEndWithTheirSession(t *testing.T) {
+	w := browsertest.Shared(t).Arrange(t, "a")
+	w.Run(t, "open", w.Address("b"), "--session", "task")
+	own, other := stream(t, w, nil, "watch", stored, "--session", "task"), watch(t, w.Client, bridge.WatchSpec{})
+	becomes(t, w, true, listened)
+	w.Run(t, "session", "finish", "task")
+	own.ends(t, 1)
+	has(t, own.err.String(), "session was finished")
+	becomes(t, w, false, listened)
+	equal(t, read(t, other, bridge.ReadOptions{}).Closed, false)
+}
+
 func TestWatchesAreRefusedClearly(t *testing.T) {
 	w := browsertest.Shared(t)
 	w.Fails(t, 2, "needs a response, a Port", "watch", "runtime.onConnect")
