@@ -183,6 +183,7 @@ func TestRecoveryFromABackupAfterACrash(t *testing.T) {
 		})
 	}
 	backedUp(6)
+	w.Fails(t, 0, "the newest has 6 tabs (age: now)", "doctor")
 	w.Browser.Kill()
 	w.Start(t).Connected(t, 1).Arrange(t, "home")
 	backedUp(1)
