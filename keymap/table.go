@@ -10,15 +10,25 @@ type Mode uint
 
 // The modes.
 const (
-	Browse Mode = 1 << iota // the tree, with nothing open over it
-	Move                    // choosing a drop point
-	Tidy                    // the tidy menu
-	Color                   // the swatches
-	Dialog                  // a question, or text to read
-	Typing                  // a prompt, or a list that filters as you type
+	Browse   Mode = 1 << iota // the tree, with nothing open over it
+	Move                      // choosing a drop point
+	Tidy                      // the tidy menu
+	Color                     // the swatches
+	Dialog                    // a question, or text to read
+	Typing                    // a prompt, or a list that filters as you type
+	Events                    // the events pane
+	Preview                   // the preview pane
+	Layouts                   // the list of layouts and backups
+	Saved                     // the tabs of one layout
+	Sessions                  // the list of sessions
 
-	lists = Browse | Move | Tidy | Dialog
-	asks  = Move | Tidy | Color | Dialog | Typing
+	// Panes are the modes that share the main screen.
+	Panes = Browse | Events | Preview
+
+	trees = Browse | Saved
+	shelf = Layouts | Saved
+	lists = Panes | Move | Tidy | Dialog | shelf | Sessions
+	asks  = Move | Tidy | Color | Dialog | Typing | Events | shelf | Sessions
 )
 
 // Rows is a set of the things that an action can be aimed at.
@@ -97,12 +107,12 @@ func table() [][]Binding {
 			Binding{Action: "history", Keys: keys("H"), Help: "History, and closed tabs to reopen"},
 		),
 		section("Find and mark", true,
-			Binding{Action: "filter", Keys: keys("/"), Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
-			Binding{Action: "mark", Keys: keys("space"), On: anyRow, Hint: "mark", HintOn: tabs, Help: "Mark or unmark"},
+			Binding{Action: "filter", Keys: keys("/"), Modes: Browse | Events | shelf, Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
+			Binding{Action: "mark", Keys: keys("space"), Modes: trees, On: anyRow, Hint: "mark", HintOn: tabs, Help: "Mark or unmark"},
 			Binding{Action: "jump", Keys: keys("f"), Hint: "jump", HintOn: anyRow, Help: "Jump to any tab: fuzzy, most recently used first"},
 			Binding{Action: "mark_range", Keys: keys("v"), On: anyRow, Help: "Mark a range"},
-			Binding{Action: "mark_all", Keys: keys("ctrl+a"), Help: "Mark all that is shown"},
-			Binding{Action: "invert_marks", Keys: keys("V", "*"), Help: "Invert the marks of all that is shown"},
+			Binding{Action: "mark_all", Keys: keys("ctrl+a"), Modes: trees, Help: "Mark all that is shown"},
+			Binding{Action: "invert_marks", Keys: keys("V", "*"), Modes: trees, Help: "Invert the marks of all that is shown"},
 		),
 		section("Tabs", false,
 			Binding{Action: "adopt", Keys: keys("a"), On: tabs, Hint: "adopt", HintOn: tab, Help: "Adopt into the current session"},
@@ -126,6 +136,23 @@ func table() [][]Binding {
 			Binding{Action: "merge", Keys: keys("m"), Modes: Tidy, On: tabs, Help: "Merge windows"},
 			Binding{Action: "apply_rules", Keys: keys("a"), Modes: Tidy, On: tabs, Help: "Apply rules"},
 		),
+		section("Panes", true,
+			Binding{Action: "events", Keys: keys("e"), Modes: Panes, Help: "Show or hide the events pane"},
+			Binding{Action: "preview", Keys: keys("i"), Modes: Panes, Help: "Show or hide the preview of the cursor's page"},
+			Binding{Action: "next_pane", Keys: keys("tab"), Modes: Panes, Help: "To the next pane"},
+			Binding{Action: "previous_pane", Keys: keys("shift+tab"), Modes: Panes, Help: "To the previous pane"},
+			Binding{Action: "reread", Keys: keys("r"), Modes: Preview, Help: "In the preview: read the page again"},
+		),
+		section("Events pane", true,
+			Binding{Action: "pause", Keys: keys("space"), Modes: Events, Help: "Events: pause, or follow again"},
+			Binding{Action: "raw", Keys: keys("r"), Modes: Events, Help: "Events: show one as raw JSON"},
+			Binding{Action: "only_kind", Keys: keys("f"), Modes: Events, Help: "Events: only one kind"},
+			Binding{Action: "only_tab", Keys: keys("t"), Modes: Events, Help: "Events: only those of the cursor's tab"},
+			Binding{Action: "console", Keys: keys("c"), Modes: Events, Help: "Events: show the console of the cursor's tab, or stop"},
+			Binding{Action: "watch", Keys: keys("w"), Modes: Events, Help: "Events: watch any other chrome.* event"},
+			Binding{Action: "unwatch", Keys: keys("W"), Modes: Events, Help: "Events: stop a watch"},
+			Binding{Action: "clear_events", Keys: keys("ctrl+l"), Modes: Events, Help: "Events: clear the list"},
+		),
 		section("Cursor", true,
 			Binding{Action: "down", Keys: keys("j", "down"), Modes: lists, Help: "Down a line"},
 			Binding{Action: "up", Keys: keys("k", "up"), Modes: lists, Help: "Up a line"},
@@ -133,19 +160,19 @@ func table() [][]Binding {
 			Binding{Action: "bottom", Keys: keys("G", "end"), Modes: lists &^ Tidy, Help: "To the bottom"},
 			Binding{Action: "page_down", Keys: keys("ctrl+d", "pgdown"), Modes: lists, Help: "Down half a page"},
 			Binding{Action: "page_up", Keys: keys("ctrl+u", "pgup"), Modes: lists, Help: "Up half a page"},
-			Binding{Action: "next_heading", Keys: keys("]"), Modes: Browse | Move, Help: "To the next group or window"},
-			Binding{Action: "previous_heading", Keys: keys("["), Modes: Browse | Move, Help: "To the previous group or window"},
-			Binding{Action: "fold", Keys: keys("h", "left"), Modes: Browse | Color, Help: "Fold, here only"},
-			Binding{Action: "unfold", Keys: keys("l", "right"), Modes: Browse | Color, Help: "Unfold, here only"},
-			Binding{Action: "fold_all", Keys: keys("-"), Help: "Fold every group, then every window"},
-			Binding{Action: "unfold_all", Keys: keys("+", "="), Help: "Unfold everything"},
+			Binding{Action: "next_heading", Keys: keys("]"), Modes: trees | Move, Help: "To the next group or window"},
+			Binding{Action: "previous_heading", Keys: keys("["), Modes: trees | Move, Help: "To the previous group or window"},
+			Binding{Action: "fold", Keys: keys("h", "left"), Modes: trees | Color, Help: "Fold, here only"},
+			Binding{Action: "unfold", Keys: keys("l", "right"), Modes: trees | Color, Help: "Unfold, here only"},
+			Binding{Action: "fold_all", Keys: keys("-"), Modes: trees, Help: "Fold every group, then every window"},
+			Binding{Action: "unfold_all", Keys: keys("+", "="), Modes: trees, Help: "Unfold everything"},
 		),
 		section("General", true,
-			Binding{Action: "command", Keys: keys(":"), Help: "Command line: run any tabtiller command"},
-			Binding{Action: "help", Keys: keys("?"), Help: "Help"},
-			Binding{Action: "back", Keys: keys("esc"), Modes: Browse | asks, Help: "Back out one layer: overlay, slow change, marks, filter"},
-			Binding{Action: "suspend", Keys: keys("ctrl+z"), Modes: Browse | asks, Help: "Suspend to the shell"},
-			Binding{Action: "quit", Keys: keys("q"), Modes: Browse | asks&^Typing, Help: "Quit, or leave a menu"},
+			Binding{Action: "command", Keys: keys(":"), Modes: Panes, Help: "Command line: run any tabtiller command"},
+			Binding{Action: "help", Keys: keys("?"), Modes: Panes, Help: "Help"},
+			Binding{Action: "back", Keys: keys("esc"), Modes: Panes | asks, Help: "Back out one layer: overlay, slow change, marks, filter"},
+			Binding{Action: "suspend", Keys: keys("ctrl+z"), Modes: Panes | asks, Help: "Suspend to the shell"},
+			Binding{Action: "quit", Keys: keys("q"), Modes: Panes | asks&^Typing, Help: "Quit, or leave a menu"},
 		),
 		section("Prompts and questions", true,
 			Binding{Action: "accept", Keys: keys("enter"), Modes: asks, Help: "Accept"},

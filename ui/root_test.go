@@ -59,13 +59,15 @@ func (r *root) hear(update bridge.Update) string {
 	return r.View().Content
 }
 
-// press types keys, with ⎋ for esc and ⌫ for backspace, and draws after each.
+// press types keys, with ⎋ for esc, ⇥ for tab and ⌫ for backspace, and draws after each.
 func (r *root) press(keys string) (screen string) {
 	for _, code := range keys {
 		key := tea.KeyPressMsg{Code: code, Text: string(code)}
 		switch code {
 		case '⎋':
 			key = tea.KeyPressMsg{Code: tea.KeyEscape}
+		case '⇥':
+			key = tea.KeyPressMsg{Code: tea.KeyTab}
 		case '⌫':
 			key = tea.KeyPressMsg{Code: tea.KeyBackspace}
 		}
@@ -123,12 +125,12 @@ func TestRestartedBrowserInheritsNoMarks(t *testing.T) {
 
 // Local keys in any order, at any size, must draw a frame that fits.
 func TestRandomLocalKeys(t *testing.T) {
-	random, keys := rand.New(rand.NewPCG(3, 4)), []rune("jjjkkgG[]hl-+ vV/f?mmMtrcWsoe1⌫⎋⎋⎋⎋")
+	random, keys := rand.New(rand.NewPCG(3, 4)), []rune("jjjkkgG[]hl-+ vV/f?mmMtrcWsoeei⇥⇥1⌫⎋⎋⎋⎋")
 	r := shown(sample(120))
 	for range 3000 {
-		r.cols, r.rows = 20+random.IntN(100), 6+random.IntN(30)
+		r.cols, r.rows = 20+random.IntN(140), 6+random.IntN(30)
 		key := keys[random.IntN(len(keys))]
-		if mode := r.desk.Mode().Keys(); mode == keymap.Tidy || mode == keymap.Color {
+		if mode := r.desk.Mode().Keys(); mode == keymap.Tidy || mode == keymap.Color || mode == keymap.Events && key == 'c' {
 			key = '⎋' // Their other keys send something.
 		}
 		lines := strings.Split(r.press(string(key)), "\n")

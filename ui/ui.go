@@ -74,6 +74,7 @@ func Run(ctx context.Context, o Options) error {
 type root struct {
 	options    Options
 	desk       *desk.Desk
+	browse     *actions.Browse
 	theme      *paint.Theme
 	cols, rows int
 	// first brings the hub's first answer.
@@ -83,11 +84,11 @@ type root struct {
 func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root {
 	r := &root{options: o, desk: desk.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
 	r.desk.Mirror.Only = o.Browser
-	browse := actions.New(r.desk, o.Host)
+	r.browse = actions.New(r.desk, o.Host)
 	if o.Pick {
-		r.desk.OnFirstNews = func() { browse.Jump(true) }
+		r.desk.OnFirstNews = func() { r.browse.Jump(true) }
 	} else {
-		r.desk.Push(browse)
+		r.desk.Push(r.browse)
 	}
 	return r
 }
@@ -95,6 +96,7 @@ func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root
 // Init waits for the tabs here, and not sooner, because Bubble Tea's own wait
 // for its first frame has begun by now, and the two overlap.
 func (r *root) Init() tea.Cmd {
+	r.fit()
 	select {
 	case news := <-r.first:
 		r.desk.Hear(news)
@@ -125,5 +127,12 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if terminal != r.theme.Terminal {
 		r.theme = paint.NewTheme(terminal)
 	}
+	r.fit()
 	return r, r.desk.Update(msg)
+}
+
+func (r *root) fit() {
+	if !r.options.Pick {
+		r.browse.Panes.Resize(r.cols)
+	}
 }

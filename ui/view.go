@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -50,11 +49,16 @@ func (r *root) drawPanes(f *paint.Frame) {
 	if _, covered := r.desk.Mode().(desk.Overlay); covered || mirror.Err != nil && len(mirror.State.Browsers) > 0 {
 		theme = theme.Faded
 	}
-	if len(mirror.State.Browsers) == 0 {
-		f.Place(body.Min.X, body.Min.Y, body.Dx(), welcome.View(theme, body.Dx(), body.Dy(), r.fault()))
-		return
+	var lines []string
+	switch cover := r.desk.Cover(); {
+	case cover != nil:
+		lines = cover.Cover(theme, body.Dx(), body.Dy())
+	case len(mirror.State.Browsers) == 0 && !r.browse.Panes.Focused():
+		lines = welcome.View(theme, body.Dx(), body.Dy(), r.fault())
+	default:
+		lines = r.browse.Panes.View(theme, body)
 	}
-	f.Place(body.Min.X, body.Min.Y, body.Dx(), r.desk.Tree.View(theme, body.Dx(), body.Dy(), time.Now()))
+	f.Place(body.Min.X, body.Min.Y, body.Dx(), lines)
 }
 
 func (r *root) drawHeader(f *paint.Frame) {

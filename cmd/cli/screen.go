@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tabtiller/tabtiller/bridge/apiref"
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/ui"
@@ -19,6 +21,14 @@ func (a *app) screenCommands() []*cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.runUI(cmd.Context(), true) },
 	}
 	return []*cobra.Command{pick, a.editCommand()}
+}
+
+// watchable lists the events that only notify.
+func watchable() []string {
+	return slices.DeleteFunc(apiref.Names(apiref.Event), func(name string) bool {
+		member, _ := apiref.Lookup(name)
+		return member.NeedsAnswer
+	})
 }
 
 // screen runs the terminal UI on a.hub, with a.paths.
@@ -46,7 +56,7 @@ func (a *app) runUI(ctx context.Context, pick bool) error {
 	err = ui.Run(ctx, ui.Options{
 		Client: a.client(), Browser: a.browser, Keys: keys, Theme: config.Theme, Mouse: config.Mouse, Pick: pick,
 		Output: terminal, NotSetUp: settings.ErrNotSetUp,
-		Host: ui.Host{Rules: config.Rules, Run: a.runLine, Complete: a.completeLine, Decode: settings.DecodeText},
+		Host: ui.Host{Rules: config.Rules, Run: a.runLine, Complete: a.completeLine, Events: watchable, Decode: settings.DecodeText},
 	})
 	if pick && errors.Is(err, context.Canceled) {
 		return exitCode(130)

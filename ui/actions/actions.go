@@ -4,12 +4,14 @@ package actions
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/ui/desk"
 	"github.com/tabtiller/tabtiller/ui/paint"
+	"github.com/tabtiller/tabtiller/ui/panes"
 	"github.com/tabtiller/tabtiller/ui/prompt"
 	"github.com/tabtiller/tabtiller/ui/tree"
 )
@@ -23,6 +25,8 @@ type Host struct {
 	// description. Both are called on other goroutines.
 	Run      func(ctx context.Context, line string) (string, error)
 	Complete func(line string) []string
+	// Events lists the chrome.* events that can be watched.
+	Events func() []string
 	// Decode reads a file that an editor saved.
 	Decode func([]byte) (string, error)
 }
@@ -30,6 +34,9 @@ type Host struct {
 // Browse is the mode in which keys act on the tree.
 type Browse struct {
 	*desk.Desk
+	// Panes is the main screen that the tree is part of.
+	Panes *panes.Panes
+
 	host     Host
 	handlers map[keymap.Action]func()
 	// span is the range being marked, if any.
@@ -101,6 +108,12 @@ func New(d *desk.Desk, host Host) *Browse {
 		"back":    b.back,
 		"suspend": d.Suspend,
 		"quit":    func() { d.Quit(nil) },
+	}
+	b.Panes = panes.New(d, host.Events, func(action keymap.Action) { b.handlers[action]() })
+	for _, binding := range d.Keys.Bindings {
+		if b.handlers[binding.Action] == nil && binding.Modes&(keymap.Events|keymap.Preview) != 0 && binding.Action != "accept" {
+			b.handlers[binding.Action] = func() { b.Panes.Do(binding) }
+		}
 	}
 	for _, how := range tidyings() {
 		b.handlers[how.action] = func() {
@@ -187,5 +200,11 @@ func (b *Browse) Draw(f *paint.Frame) {
 	if r := b.Tree.Row(); r != nil && r.Tab != nil && r.Browser.Notes.Claims[r.Tab.ID].Session != "" {
 		hints = append(hints, keys.Hint("release", "release"))
 	}
-	f.Footer(append(append(hints, keys.Footer(aim)...), keys.Hint("help", "help"))...)
+	hints = append(hints, keys.Footer(aim)...)
+	if b.Panes.Shown() {
+		hints = slices.Insert(hints, min(len(hints), 5), keys.Hint("next pane", "next_pane"))
+	} else {
+		hints = append(hints, keys.Hint("events", "events"), keys.Hint("preview", "preview"))
+	}
+	f.Footer(append(hints, keys.Hint("help", "help"))...)
 }

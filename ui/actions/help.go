@@ -20,13 +20,22 @@ func (b *Browse) help() {
 			continue
 		}
 		keys := strings.Join(binding.Keys, " ")
-		if binding.Modes == keymap.Tidy && keys != "" {
+		switch {
+		case keys == "":
+		case binding.Modes == keymap.Tidy:
 			keys = b.key("tidy") + " then " + keys
+		case binding.Modes&keymap.Browse == 0:
+			keys = b.key("next_pane") + ", " + keys
 		}
 		items = append(items, picker.Item{
 			Keys: keys, Text: binding.Help, Detail: string(binding.Action), Also: string(binding.Action) + " " + keys,
-			Choose: func() { b.Do(binding.Action) },
-			Dim:    binding.On != 0 && binding.On&b.Tree.Aim(binding.On&keymap.Marks != 0) == 0,
+			Choose: func() {
+				if binding.Modes&keymap.Panes == keymap.Browse || binding.Modes&keymap.Panes == 0 || binding.Modes&keymap.Move != 0 {
+					b.Panes.Leave()
+				}
+				b.Do(binding.Action)
+			},
+			Dim: binding.On != 0 && binding.On&b.Tree.Aim(binding.On&keymap.Marks != 0) == 0,
 		})
 	}
 	picker.Open(b.Desk, &picker.Picker{

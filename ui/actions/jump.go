@@ -7,7 +7,6 @@ import (
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/picker"
-	"github.com/tabtiller/tabtiller/ui/tree"
 )
 
 type recent struct {
@@ -57,12 +56,7 @@ func (b *Browse) Jump(alone bool) {
 			item.Choose = func() { b.focus(browser, tab, b.Quit) }
 			return item
 		}
-		item.Visit = func() {
-			if key := (tree.Key{Browser: browser.ID, Kind: tree.TabRow, ID: int(tab.ID)}); !b.Tree.GoTo(key) {
-				_ = b.Tree.SetFilter("") // No text is a good query.
-				b.Tree.GoTo(key)
-			}
-		}
+		item.Visit = func() { b.Tree.Visit(browser.ID, tab.ID) }
 		item.Choose = func() {
 			item.Visit()
 			b.focus(browser, tab, nil)

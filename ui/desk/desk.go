@@ -39,6 +39,10 @@ type (
 	Follower interface{ Follow() }
 	// Overlay has the panes behind it faded.
 	Overlay interface{ Overlay() }
+	// Cover fills the body in place of the panes, also under later modes.
+	Cover interface {
+		Cover(th *paint.Theme, width, height int) []string
+	}
 )
 
 // Desk is the UI's shared state.
@@ -51,6 +55,17 @@ type Desk struct {
 	Session string
 	// OnFirstNews, if set, runs once the hub has answered, before any key.
 	OnFirstNews func()
+	// OnNews, if set, hears news before the mirror takes it in.
+	OnNews func(live.News)
+	// OnUpdate run after every message, for what depends on the cursor or the mirror.
+	OnUpdate []func()
+	// Under, if set, returns the pane at a cell of the main screen, and gives it
+	// the keys if it was clicked. It returns nil for the tree.
+	Under func(x, y int, click bool) Mode
+	// Interrupt, if set, returns what ctrl+c does on the tree in place of quitting, or "".
+	Interrupt func() keymap.Action
+	// LastKey is when a key last came.
+	LastKey time.Time
 	// Err is what the UI ends with.
 	Err error
 
@@ -74,6 +89,26 @@ func New(ctx context.Context, client *bridge.Client, keys *keymap.Map) *Desk {
 
 // Mode returns the mode that takes the keys.
 func (d *Desk) Mode() Mode { return d.modes[len(d.modes)-1] }
+
+// Cover returns the mode that hides the panes, or nil.
+func (d *Desk) Cover() Cover {
+	for _, m := range d.modes {
+		if cover, ok := m.(Cover); ok {
+			return cover
+		}
+	}
+	return nil
+}
+
+// Here returns the cursor's browser, or else the first, or nil.
+func (d *Desk) Here() *model.Browser {
+	if r := d.Tree.Row(); r != nil {
+		return r.Browser
+	} else if all := d.Mirror.State.Browsers; len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
 
 // Push opens a mode over the others.
 func (d *Desk) Push(m Mode) { d.modes = append(d.modes, m) }
@@ -131,6 +166,9 @@ func (d *Desk) Update(msg tea.Msg) tea.Cmd {
 	}
 	d.finishJobs()
 	d.drain()
+	for _, hook := range d.OnUpdate {
+		hook()
+	}
 	cmds := d.cmds
 	d.cmds = nil
 	return tea.Batch(cmds...)

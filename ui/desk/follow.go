@@ -41,6 +41,9 @@ func (d *Desk) Hear(news live.News) {
 	if !d.Mirror.Heard && d.OnFirstNews != nil {
 		defer d.OnFirstNews()
 	}
+	if d.OnNews != nil {
+		d.OnNews(news)
+	}
 	d.Mirror.Apply(news)
 	d.Follow(d.Mirror.Next(d.ctx, d.Client))
 	until := time.Now().Add(tintTime)

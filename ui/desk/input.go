@@ -2,6 +2,7 @@ package desk
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,6 +13,7 @@ import (
 // lead to. Only a key that calls off a slow job drops those waiting for it.
 func (d *Desk) receive(msg tea.Msg) {
 	key, isKey := msg.(tea.KeyPressMsg)
+	d.LastKey = time.Now()
 	switch {
 	case isKey && key.String() == keymap.Interrupt && !d.Mirror.Heard:
 		d.Quit(nil)
@@ -64,8 +66,11 @@ func (d *Desk) action(key tea.KeyPressMsg) keymap.Action {
 	}
 	switch interrupt := key.String() == keymap.Interrupt; {
 	case interrupt && len(d.modes) == 1 && mode == keymap.Browse && !d.cancellable():
+		if d.Interrupt != nil && d.Interrupt() != "" {
+			return d.Interrupt()
+		}
 		return "quit"
-	case interrupt, action == "quit" && mode != keymap.Browse:
+	case interrupt, action == "quit" && mode&keymap.Panes == 0:
 		return "back"
 	}
 	return action
@@ -83,7 +88,10 @@ func (d *Desk) handle(msg tea.Msg) {
 			d.Say("Pasted text is never run as keys: paste it into a prompt")
 		}
 	case tea.MouseClickMsg:
-		if clicker, ok := mode.(Clicker); ok && msg.Button == tea.MouseLeft {
+		if msg.Button != tea.MouseLeft {
+			return
+		}
+		if clicker, ok := d.pointedAt(msg.X, msg.Y, true).(Clicker); ok {
 			clicker.Click(msg.X, msg.Y)
 		}
 	case tea.MouseWheelMsg:
@@ -93,12 +101,24 @@ func (d *Desk) handle(msg tea.Msg) {
 		} else if msg.Button != tea.MouseWheelDown {
 			return
 		}
+		mode = d.pointedAt(msg.X, msg.Y, false)
 		if scroller, ok := mode.(Scroller); ok {
 			scroller.Scroll(3 * way)
 		} else {
 			mode.Do(action)
 		}
 	}
+}
+
+// pointedAt returns the mode that the mouse is aimed at.
+func (d *Desk) pointedAt(x, y int, click bool) Mode {
+	if d.Under == nil || d.Mode().Keys()&keymap.Panes == 0 {
+		return d.Mode()
+	}
+	if pane := d.Under(x, y, click); pane != nil {
+		return pane
+	}
+	return d.modes[0]
 }
 
 func (d *Desk) press(key tea.KeyPressMsg) {
@@ -128,7 +148,7 @@ func (d *Desk) escaped(key tea.KeyPressMsg) bool {
 		next.Text = string(next.ShiftedCode)
 	}
 	editing := d.Mode().Keys() == keymap.Typing && slices.Contains([]string{"b", "f", "d", "backspace", "left", "right"}, next.String())
-	if editing || d.changes(next) && len(d.modes) == 1 {
+	if editing || d.changes(next) && d.Mode().Keys()&keymap.Panes != 0 {
 		return false
 	}
 	d.input = slices.Insert(d.input, 0, tea.Msg(tea.KeyPressMsg{Code: tea.KeyEscape}), tea.Msg(next))

@@ -2,6 +2,8 @@
 package dialog
 
 import (
+	"cmp"
+
 	"charm.land/bubbles/v2/viewport"
 
 	"github.com/tabtiller/tabtiller/keymap"
@@ -13,17 +15,24 @@ import (
 // Dialog is a mode that shows text over the tree.
 type Dialog struct {
 	Title string
-	// Warnings stay in view above the lines, and are wrapped. Lines are cut.
+	// Warnings stay in view above the lines, and are wrapped. Lines are cut,
+	// unless Wrap is set.
 	Warnings, Lines []string
+	Wrap            bool
 	// Verb is what Yes does. Without Yes there is nothing to answer.
 	Verb string
-	Yes  func()
+	// Refusal is what No does, if that is more than to cancel.
+	Refusal string
+	Yes     func()
 	// No, if set, runs when the dialog is left any other way.
 	No func()
 
 	desk  *desk.Desk
 	view  viewport.Model
 	width int
+	// shown is Lines as they fit in a width of fitted.
+	shown  []string
+	fitted int
 }
 
 // Open shows a dialog. Its text need not be clean.
@@ -36,7 +45,6 @@ func Open(d *desk.Desk, g *Dialog) {
 			g.width = max(g.width, min(len(line)+4, 140))
 		}
 	}
-	g.view.SetContentLines(g.Lines)
 	d.Push(g)
 }
 
@@ -74,10 +82,24 @@ func (g *Dialog) answer(then func()) {
 	}
 }
 
+func (g *Dialog) fit(th *paint.Theme, width int) {
+	if g.fitted == width {
+		return
+	}
+	if g.fitted, g.shown = width, g.Lines; g.Wrap {
+		g.shown = nil
+		for _, line := range g.Lines {
+			g.shown = append(g.shown, th.Wrap(line, width)...)
+		}
+	}
+	g.view.SetContentLines(g.shown)
+}
+
 // Draw implements desk.Mode.
 func (g *Dialog) Draw(f *paint.Frame) {
 	keys, width := g.desk.Keys, f.Overlay(g.width, 0).Dx()
 	box := paint.Box{Width: width, Title: g.Title}
+	g.fit(f.Theme, width-4)
 	add := func(style paint.Style, text string) {
 		box.Lines = append(box.Lines, f.Line(width-2, paint.Plain).Fit(style, " "+text, 1, nil).String())
 	}
@@ -89,18 +111,19 @@ func (g *Dialog) Draw(f *paint.Frame) {
 	if len(g.Warnings) > 0 && len(g.Lines) > 0 {
 		add(paint.Plain, "")
 	}
-	area := f.Overlay(g.width, 2+len(box.Lines)+len(g.Lines))
+	area := f.Overlay(g.width, 2+len(box.Lines)+len(g.shown))
 	g.view.SetHeight(max(1, area.Dy()-2-len(box.Lines)))
 	g.view.SetYOffset(g.view.YOffset())
-	box.Top, box.Total = g.view.YOffset(), len(box.Lines)+len(g.Lines)
-	for _, line := range g.Lines[box.Top:min(len(g.Lines), box.Top+g.view.Height())] {
+	box.Top, box.Total = g.view.YOffset(), len(box.Lines)+len(g.shown)
+	for _, line := range g.shown[box.Top:min(len(g.shown), box.Top+g.view.Height())] {
 		add(f.Text, line)
 	}
 	var hints []keymap.Hint
 	last := keys.Hint("close", "back")
 	if g.Yes != nil {
-		hints, last = append(hints, keys.Hint(g.Verb, "yes", "accept")), keys.Hint("cancel", "no", "back")
-		box.Count = keys.Key("yes") + " " + g.Verb + " · " + keys.Key("no") + " cancel"
+		refusal := cmp.Or(g.Refusal, "cancel")
+		hints, last = append(hints, keys.Hint(g.Verb, "yes", "accept")), keys.Hint(refusal, "no", "back")
+		box.Count = keys.Key("yes") + " " + g.Verb + " · " + keys.Key("no") + " " + refusal
 	}
 	if box.Total > len(box.Lines) {
 		hints = append(hints, keys.Hint("scroll", "down", "up"))

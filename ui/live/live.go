@@ -45,6 +45,8 @@ type Mirror struct {
 	Heard bool
 	// Err, while the hub cannot be reached, says why. The state is then stale.
 	Err error
+	// Observe, if set, sees each event beside its browser as that was just before.
+	Observe func(model.Event, *model.Browser)
 
 	wrong bool
 	last  time.Time
@@ -107,6 +109,9 @@ func (m *Mirror) Apply(news News) {
 		})
 	}
 	for _, e := range news.Events {
+		if b := m.State.Browser(e.Browser); b != nil && m.Observe != nil {
+			m.Observe(e, b)
+		}
 		if m.State.Apply(e) != nil {
 			m.wrong = true
 		}

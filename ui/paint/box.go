@@ -1,6 +1,10 @@
 package paint
 
-import "charm.land/lipgloss/v2"
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+)
 
 // Box is a border around lines, with labels set into it.
 type Box struct {
@@ -11,14 +15,40 @@ type Box struct {
 	Title, Corner, Note, Count string
 	// Top and Total, if the content is longer than Lines, draw a scroll bar.
 	Top, Total int
+	// Raised marks the box that has the keys.
+	Raised bool
+}
 
-	raised bool
+// Sized returns the box with its lines cut, or filled up with blank ones, to a number.
+func (b Box) Sized(lines int) Box {
+	b.Lines = b.Lines[:min(len(b.Lines), lines)]
+	for blank := strings.Repeat(" ", b.Width-2); len(b.Lines) < lines; {
+		b.Lines = append(b.Lines, blank)
+	}
+	return b
+}
+
+// Paragraph wraps clean text into lines of a width, with a margin on both sides.
+func (t *Theme) Paragraph(style Style, text string, width int) []string {
+	lines := t.Wrap(text, width-2)
+	for i, line := range lines {
+		lines[i] = t.Line(width, Plain).Add(style, " "+line).String()
+	}
+	return lines
+}
+
+// Beside joins two blocks of the same height, side by side.
+func Beside(left, right []string) []string {
+	for i := range left {
+		left[i] += right[i]
+	}
+	return left
 }
 
 // Box draws a box.
 func (t *Theme) Box(b Box) []string {
 	edge, border, thumb := lipgloss.RoundedBorder(), t.Border, t.Dim
-	if b.raised {
+	if b.Raised {
 		border, thumb = t.Accent, t.Accent
 	}
 	rule := func(left, right string, style Style, label, aside string) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
 )
 
 // Frame is the whole screen: a header, the body, a status line and a footer.
@@ -68,7 +69,7 @@ func (f *Frame) Overlay(width, height int) image.Rectangle {
 
 // Float draws a box over the body, with a blank column on each side of it.
 func (f *Frame) Float(at image.Point, b Box) {
-	b.raised = true
+	b.Raised = true
 	lines := f.Box(b)
 	if at.X > 0 {
 		for i, line := range lines {
@@ -92,5 +93,5 @@ func (f *Frame) Footer(hints ...keymap.Hint) {
 
 // Wrap breaks clean text into lines no wider than width.
 func (t *Theme) Wrap(text string, width int) []string {
-	return strings.Split(t.Widths.Wrap(steady(text), max(1, width), ""), "\n")
+	return strings.Split(t.Widths.Wrap(steady(model.Redact(text)), max(1, width), ""), "\n")
 }

@@ -3,11 +3,14 @@ package paint
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tabtiller/tabtiller/model"
 )
 
 const reset = "\x1b[m"
 
-// Line builds one row of an exact width. Text given to it must be clean.
+// Line builds one row of an exact width. Text given to it must be clean. The
+// password of any URL in it is hidden here, so that no pane can forget to.
 type Line struct {
 	theme *Theme
 	base  Style
@@ -41,7 +44,7 @@ type Finder func(text string) [][2]int
 
 // Fit appends as much of text as leaves some cells free. Find may be nil.
 func (l *Line) Fit(style Style, text string, leave int, find Finder) *Line {
-	text, width := l.theme.cut(text, l.room-max(0, leave))
+	text, width := l.theme.cut(model.Redact(text), l.room-max(0, leave))
 	l.room -= width
 	at := 0
 	if find != nil {
@@ -93,7 +96,7 @@ func (l *Line) write(style Style, text string) {
 
 // Width is how many cells text takes in a Line.
 func (t *Theme) Width(text string) int {
-	if ascii(text) {
+	if text = model.Redact(text); ascii(text) {
 		return len(text)
 	}
 	return t.Widths.StringWidth(steady(text))

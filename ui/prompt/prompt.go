@@ -21,6 +21,9 @@ type Prompt struct {
 	// Check, if set, keeps the prompt open on a text that will not do.
 	Check  func(text string) error
 	Accept func(text string)
+	// Changed, if set, hears the text as it is typed, and Cancel that it was given up.
+	Changed func(text string) error
+	Cancel  func()
 	// Problem is shown above it until the text changes.
 	Problem error
 }
@@ -32,14 +35,17 @@ func (p *Prompt) Keys() keymap.Mode { return keymap.Typing }
 func (p *Prompt) Do(action keymap.Action) {
 	switch action {
 	case "back":
-		p.Desk.Close(p)
+		if p.Desk.Close(p); p.Cancel != nil {
+			p.Cancel()
+		}
 	case "accept":
 		if p.Check != nil {
 			p.Problem = p.Check(p.Text())
 		}
 		if p.Problem == nil {
-			p.Desk.Close(p)
-			p.Accept(p.Text())
+			if p.Desk.Close(p); p.Accept != nil {
+				p.Accept(p.Text())
+			}
 		}
 	}
 }
@@ -47,8 +53,18 @@ func (p *Prompt) Do(action keymap.Action) {
 // Type implements desk.Typist.
 func (p *Prompt) Type(msg tea.Msg) {
 	if p.Field.Type(msg) {
-		p.Problem = nil
+		if p.Problem = nil; p.Changed != nil {
+			p.Problem = p.Changed(p.Text())
+		}
 	}
+}
+
+// Search opens a prompt that applies a filter as it is typed. Esc puts the old one back.
+func Search(d *desk.Desk, hint, old string, apply func(text string) error) {
+	p := &Prompt{Desk: d, Label: "/", Hint: hint, Verb: "keep", Changed: apply}
+	p.Cancel = func() { _ = apply(old) } // It was accepted before.
+	p.Offer(old)
+	d.Push(p)
 }
 
 // Draw implements desk.Mode.

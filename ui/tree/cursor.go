@@ -107,6 +107,14 @@ func (t *Tree) GoTo(k Key) bool {
 	return at >= 0
 }
 
+// Visit puts the cursor on a tab, giving up a filter that hides it.
+func (t *Tree) Visit(browser string, tab model.TabID) {
+	if key := (Key{Browser: browser, Kind: TabRow, ID: int(tab)}); !t.GoTo(key) {
+		_ = t.SetFilter("") // No text is a good query.
+		t.GoTo(key)
+	}
+}
+
 // Click puts the cursor on the row drawn at a line of the pane, counted from
 // its first row. It reports whether there is one.
 func (t *Tree) Click(line int) bool {
