@@ -69,10 +69,15 @@ func (r *root) drawHeader(f *paint.Frame) {
 		marks = fmt.Sprintf(" %d marked ", all)
 	}
 	var names []string
-	var windows, groups, tabs int
+	var windows, groups, tabs, leftOver int
 	for _, b := range mirror.State.Browsers {
 		names = append(names, model.Clean(b.Name))
 		windows, groups, tabs = windows+len(b.Windows), groups+len(b.Groups), tabs+b.TabCount()
+		for _, s := range b.Notes.Sessions {
+			if s.LeftOver() {
+				leftOver++
+			}
+		}
 	}
 	l := f.Line(f.Cols, paint.Plain).Fit(f.Brand, " tabtiller ", len(marks), nil)
 	add := func(style paint.Style, text string) { l.Fit(style, text, len(marks), nil) }
@@ -87,6 +92,12 @@ func (r *root) drawHeader(f *paint.Frame) {
 		add(f.Good, "  ● ")
 		add(f.Text, strings.Join(names, ", "))
 		add(f.Dim, "   "+model.Count(windows, "window")+" · "+model.Count(groups, "group")+" · "+model.Count(tabs, "tab"))
+		if leftOver > 0 {
+			add(f.Warn, "   "+model.Count(leftOver, "session")+" left over")
+		}
+		if r.desk.Session != model.DefaultSession {
+			add(f.Owned, "   ◆ "+model.Clean(r.desk.Session))
+		}
 	}
 	f.Lines[0] = l.Right(f.Mark, marks).String()
 }

@@ -4,11 +4,13 @@ package actions
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/asking"
 	"github.com/tabtiller/tabtiller/ui/desk"
 	"github.com/tabtiller/tabtiller/ui/paint"
 	"github.com/tabtiller/tabtiller/ui/panes"
@@ -37,6 +39,7 @@ type Browse struct {
 	// Panes is the main screen that the tree is part of.
 	Panes *panes.Panes
 
+	asks     *asking.Requests
 	host     Host
 	handlers map[keymap.Action]func()
 	// span is the range being marked, if any.
@@ -49,28 +52,12 @@ type Browse struct {
 
 // New returns the mode.
 func New(d *desk.Desk, host Host) *Browse {
-	b, t := &Browse{Desk: d, host: host}, d.Tree
+	b, t := &Browse{Desk: d, host: host, asks: asking.New(d)}, d.Tree
 	each := func(in intent.Intent) func() { return func() { b.apply(change{intents: t.Selection().Intents(in)}) } }
 	b.handlers = map[keymap.Action]func(){
-		"down":             func() { t.Step(1) },
-		"up":               func() { t.Step(-1) },
-		"top":              func() { t.Step(-tree.Far) },
-		"bottom":           func() { t.Step(tree.Far) },
-		"page_down":        func() { t.Step(t.HalfPage()) },
-		"page_up":          func() { t.Step(-t.HalfPage()) },
-		"next_heading":     func() { t.StepHeading(1) },
-		"previous_heading": func() { t.StepHeading(-1) },
-		"fold":             t.Fold,
-		"unfold":           t.Unfold,
-		"fold_all":         t.FoldAll,
-		"unfold_all":       t.UnfoldAll,
-
-		"mark":         t.Mark,
-		"mark_range":   func() { b.span = t.StartRange() },
-		"mark_all":     t.MarkAll,
-		"invert_marks": t.InvertMarks,
-		"filter":       func() { prompt.Filter(d) },
-		"jump":         func() { b.Jump(false) },
+		"mark_range": func() { b.span = t.StartRange() },
+		"filter":     func() { prompt.Filter(d) },
+		"jump":       func() { b.Jump(false) },
 
 		"show":        b.show,
 		"group":       b.group,
@@ -93,6 +80,12 @@ func New(d *desk.Desk, host Host) *Browse {
 		"history":     b.history,
 
 		"adopt":           b.adopt,
+		"guided_adoption": b.asks.Guide,
+		"wake":            b.asks.Wake,
+		"cancel_adoption": b.asks.Cancel,
+		"answer":          b.asks.Answer,
+		"sessions":        b.sessions,
+		"layouts":         b.layouts,
 		"release":         b.release,
 		"open":            func() { b.open(false) },
 		"open_background": func() { b.open(true) },
@@ -109,7 +102,9 @@ func New(d *desk.Desk, host Host) *Browse {
 		"suspend": d.Suspend,
 		"quit":    func() { d.Quit(nil) },
 	}
+	maps.Copy(b.handlers, t.Actions())
 	b.Panes = panes.New(d, host.Events, func(action keymap.Action) { b.handlers[action]() })
+	b.Panes.Banner = b.asks.View
 	for _, binding := range d.Keys.Bindings {
 		if b.handlers[binding.Action] == nil && binding.Modes&(keymap.Events|keymap.Preview) != 0 && binding.Action != "accept" {
 			b.handlers[binding.Action] = func() { b.Panes.Do(binding) }
@@ -179,6 +174,8 @@ func (b *Browse) back() {
 		b.Tree.ClearMarks()
 	case b.Tree.Filter() != "":
 		_ = b.Tree.SetFilter("") // No text is a good query.
+	case b.asks.Waiting():
+		b.asks.Cancel()
 	}
 }
 
@@ -190,7 +187,10 @@ func (b *Browse) Draw(f *paint.Frame) {
 	case b.span != nil:
 		hints = []keymap.Hint{keys.Hint("extend the range", "down", "up"), keys.Hint("keep it", "mark_range"), keys.Hint("drop it", "back")}
 	case len(b.Mirror.State.Browsers) == 0:
-		f.Footer(keys.Hint("command", "command"), keys.Hint("quit", "quit"), keys.Hint("help", "help"))
+		f.Footer(keys.Hint("layouts", "layouts"), keys.Hint("command", "command"), keys.Hint("quit", "quit"), keys.Hint("help", "help"))
+		return
+	case b.asks.Waiting():
+		f.Footer(keys.Hint("lend this tab", "adopt"), keys.Hint("filter", "filter"), keys.Hint("jump", "jump"), keys.Hint("cancel", "back"), keys.Hint("help", "help"))
 		return
 	case aim == keymap.Marks:
 		hints = []keymap.Hint{keys.Hint("unmark", "back")}
@@ -206,5 +206,5 @@ func (b *Browse) Draw(f *paint.Frame) {
 	} else {
 		hints = append(hints, keys.Hint("events", "events"), keys.Hint("preview", "preview"))
 	}
-	f.Footer(append(hints, keys.Hint("help", "help"))...)
+	f.Footer(append(hints, keys.Hint("layouts", "layouts"), keys.Hint("sessions", "sessions"), keys.Hint("help", "help"))...)
 }

@@ -22,11 +22,18 @@ type change struct {
 	// scope, if set, says where it looked when it finds nothing to do.
 	scope     string
 	keepMarks bool
+	// via, if set, carries out each intent in place of Client.Do. What it would
+	// close is known only from a dry run.
+	via request
+	// suffix goes behind the outcome's label.
+	suffix string
 	// follow puts the cursor on the first tab of the outcome.
 	follow bool
 	// ended, if set, hears how it ended: with context.Canceled if declined.
 	ended func(error)
 }
+
+type request func(context.Context, intent.Intent, func(intent.Progress)) (intent.Outcome, error)
 
 // aside returns a change in one browser that the marks have no part in.
 func aside(browser *model.Browser, in intent.Intent) change {
@@ -37,11 +44,11 @@ func aside(browser *model.Browser, in intent.Intent) change {
 // apply makes a change, asking first if it says so, would end a shared group or
 // would quit the browser. Only the hub knows what an undo would close.
 func (b *Browse) apply(c change) {
-	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && !b.anyShared() {
+	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && c.via == nil && !b.anyShared() {
 		b.send(c)
 		return
 	}
-	b.do(c.intents, true, func(plans []intent.Outcome, err error) {
+	b.do(c, true, func(plans []intent.Outcome, err error) {
 		all := merge(plans)
 		switch {
 		case err != nil:
@@ -100,7 +107,7 @@ func (b *Browse) send(c change) {
 	if !c.keepMarks {
 		marks = b.Tree.ClearMarks()
 	}
-	b.do(c.intents, false, func(outcomes []intent.Outcome, err error) {
+	b.do(c, false, func(outcomes []intent.Outcome, err error) {
 		all := merge(outcomes)
 		// What the person just did is no surprise to them.
 		if slip := b.Tree.Slipped(); slip != nil && (slip.Closed == 0 || slices.Contains(all.Closed, slip.Closed)) {
@@ -117,12 +124,16 @@ func (b *Browse) send(c change) {
 }
 
 // do sends intents as one job, and stops at the first that fails.
-func (b *Browse) do(intents []intent.Intent, dryRun bool, then func([]intent.Outcome, error)) {
+func (b *Browse) do(c change, dryRun bool, then func([]intent.Outcome, error)) {
+	intents, via := c.intents, c.via
+	if via == nil {
+		via = b.Client.Do
+	}
 	b.Start(func(ctx context.Context, report func(intent.Progress)) desk.Then {
 		var outcomes []intent.Outcome
 		for _, in := range intents {
 			in.DryRun = dryRun
-			o, err := b.Client.Do(ctx, in, report)
+			o, err := via(ctx, in, report)
 			if outcomes = append(outcomes, o); err != nil {
 				return func() { then(outcomes, err) }
 			}
@@ -151,7 +162,7 @@ func merge(outcomes []intent.Outcome) (all intent.Outcome) {
 
 func (b *Browse) report(c change, o intent.Outcome, err error) {
 	say := func(extra ...string) string {
-		return strings.Join(slices.Concat([]string{o.Label}, extra, o.Notes), " · ")
+		return strings.Join(slices.Concat([]string{o.Label + c.suffix}, extra, o.Notes), " · ")
 	}
 	switch {
 	case model.CodeOf(err) == model.Cancelled && !o.Changed:

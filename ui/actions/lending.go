@@ -14,6 +14,9 @@ import (
 )
 
 func (b *Browse) adopt() {
+	if b.asks.Pick(b.Tree.Selection()) {
+		return
+	}
 	b.lend(b.Tree.Selection(), b.Client.As(b.Session), (*bridge.Client).Adopt, "Adopted ", " into "+b.Session)
 }
 

@@ -1,6 +1,8 @@
 package actions
 
 import (
+	"context"
+
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/ui/mover"
@@ -63,8 +65,26 @@ func (b *Browse) moveTo() {
 	}
 	items = append(items, picker.Item{Text: "New window", Choose: func() { send(intent.Intent{To: intent.NewWindow}) }})
 	items = append(append(items, here...), groupItems(browser, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
+	hint := "a window or a group"
+	for _, other := range b.Mirror.State.Browsers {
+		if other != browser {
+			hint = "a window, a group or a browser"
+			items = append(items, picker.Item{
+				Text: "Send to " + model.Clean(other.Name), Detail: "opens there, then closes here", Choose: func() { b.sendTo(part, other.ID) },
+			})
+		}
+	}
 	picker.Open(b.Desk, &picker.Picker{
-		Source: picker.Items(items), Title: "Move " + name + " to", Hint: "a window or a group", Verb: "move", Width: 72, DetailWidth: 34,
+		Source: picker.Items(items), Title: "Move " + name + " to", Hint: hint, Verb: "move", Width: 72, DetailWidth: 34,
+	})
+}
+
+func (b *Browse) sendTo(part tree.Part, browser string) {
+	b.apply(change{
+		intents: []intent.Intent{part.Intent(intent.Intent{Kind: intent.Send})},
+		via: func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+			return b.Client.Send(ctx, which, browser, report)
+		},
 	})
 }
 

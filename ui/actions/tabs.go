@@ -49,7 +49,10 @@ func (b *Browse) mute() {
 // largeClose is the most tabs that close without a question.
 const largeClose = 10
 
-func (b *Browse) close(s tree.Selection, byMarks bool) {
+func (b *Browse) close(s tree.Selection, byMarks bool) { b.apply(b.closing(s, byMarks)) }
+
+// closing is the change that closes tabs, with a question if it deserves one.
+func (b *Browse) closing(s tree.Selection, byMarks bool) change {
 	c, tabs := change{intents: s.Intents(intent.Intent{Kind: intent.Close}), verb: "close", keepMarks: !byMarks}, s.Tabs()
 	for _, part := range s {
 		counts := map[model.WindowID]int{}
@@ -71,7 +74,7 @@ func (b *Browse) close(s tree.Selection, byMarks bool) {
 	if len(tabs) > largeClose || len(c.warnings) > 0 {
 		c.question = fmt.Sprintf("Close %s?", intent.Name(tabs))
 	}
-	b.apply(c)
+	return c
 }
 
 func (b *Browse) open(background bool) {

@@ -38,6 +38,9 @@ type pane struct {
 
 // Panes is the main screen.
 type Panes struct {
+	// Banner draws what waits for the person, in at most a height, under the tree.
+	Banner func(th *paint.Theme, width, height int) []string
+
 	desk            *desk.Desk
 	general         func(keymap.Action)
 	events, preview *pane

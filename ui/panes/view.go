@@ -11,11 +11,17 @@ const (
 	// From this width the panes stand beside the tree, and otherwise below it.
 	besideWidth = 120
 	// The least room for two boxes, one above or beside the other.
-	pairHeight, pairWidth = 10, 70
+	pairHeight, pairWidth = 14, 70
 )
 
 // View draws the tree and the panes that fit.
 func (p *Panes) View(th *paint.Theme, body image.Rectangle) []string {
+	banner := p.Banner(th, body.Dx(), body.Dy()-max(3, body.Dy()*2/5))
+	body.Max.Y -= len(banner)
+	return append(p.share(th, body), banner...)
+}
+
+func (p *Panes) share(th *paint.Theme, body image.Rectangle) []string {
 	p.events.area, p.preview.area = image.Rectangle{}, image.Rectangle{}
 	width, height := body.Dx(), body.Dy()
 	switch {

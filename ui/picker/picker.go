@@ -27,6 +27,8 @@ type Item struct {
 	Choose func()
 	// Visit, if set, is a lesser way to choose it.
 	Visit func()
+	// More are the other things that a menu's keys do to the item under the cursor.
+	More map[keymap.Action]func()
 }
 
 // Source is a list whose items are made only when they are shown.
@@ -56,6 +58,8 @@ type Picker struct {
 	Fuzzy bool
 	// Menu, if set, is the mode whose keys choose items. A menu is not filtered.
 	Menu keymap.Mode
+	// Hints tell of the items' More.
+	Hints []keymap.Hint
 	// First, if set, makes an item of the typed text, which heads the list.
 	First func(typed string) Item
 	// Width is the box's. KeysWidth and DetailWidth are those of two columns.
@@ -127,6 +131,8 @@ func (p *Picker) Do(action keymap.Action) {
 		p.choose(p.item(p.cursor).Choose)
 	case action == "complete":
 		p.choose(p.item(p.cursor).Visit)
+	case p.item(p.cursor).More[action] != nil:
+		p.choose(p.item(p.cursor).More[action])
 	case p.Menu != 0:
 		for line := range n {
 			if item := p.item(line); item.Action == action {

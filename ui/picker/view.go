@@ -3,6 +3,7 @@ package picker
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/ui/paint"
@@ -49,7 +50,7 @@ func (p *Picker) Draw(f *paint.Frame) {
 	if p.length() > 0 && p.item(p.cursor).Visit != nil {
 		hints = append(hints, keys.Hint("go there in the tree", "complete"))
 	}
-	f.Footer(append(hints, keys.Hint("cancel", "back"))...)
+	f.Footer(append(slices.Insert(hints, 1, p.Hints...), keys.Hint("cancel", "back"))...)
 }
 
 func (p *Picker) drawItem(f *paint.Frame, l *paint.Line, item Item, highlight bool) {

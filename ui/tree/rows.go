@@ -42,7 +42,11 @@ func label(th *paint.Theme, l *paint.Line, style paint.Style, name string, find 
 }
 
 func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now time.Time) {
-	const ageWidth = 6
+	ageWidth, ageStyle, age := 6, th.Dim, model.Age(r.Tab.Idle(now))
+	if t.Aside != nil {
+		ageWidth = 11
+		ageStyle, age = t.Aside(th, r.Tab)
+	}
 	tab, text, style := r.Tab, r.Tab.Text(), th.Text
 	siteWidth, wide := min(24, l.Room()*3/10), l.Room() >= 110
 	if wide {
@@ -81,7 +85,7 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 		site += strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")
 	}
 	l.Pad(siteWidth+ageWidth).Fit(th.Dim, site, ageWidth, find)
-	l.Right(th.Dim, model.Age(tab.Idle(now))+" ")
+	l.Right(ageStyle, age+" ")
 }
 
 func tabBadges(th *paint.Theme, r *Row) (badges []badge) {
@@ -97,6 +101,9 @@ func tabBadges(th *paint.Theme, r *Row) (badges []badge) {
 	}
 	if claim, owned := r.Browser.Notes.Claims[r.Tab.ID]; owned {
 		badges = append(badges, badge{th.Owned, "  " + signOwned + " " + model.Clean(claim.Session)})
+		if s := r.Browser.Notes.Sessions[claim.Session]; s != nil && s.LeftOver() {
+			badges = append(badges, badge{th.Warn, " left over"})
+		}
 	}
 	return badges
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/query"
+	"github.com/tabtiller/tabtiller/ui/paint"
 )
 
 // Kind is what a row stands for. Each lies inside the one before.
@@ -72,6 +73,11 @@ type Tree struct {
 	Version int
 	// Gap, in move mode, is the drop point to draw.
 	Gap *Gap
+	// Name heads the pane, and Raised says that it has the keys over another tree.
+	Name   string
+	Raised bool
+	// Aside, if set, gives the word that stands in place of a tab's age.
+	Aside func(*paint.Theme, *model.Tab) (paint.Style, string)
 
 	state *model.State
 	rows  []Row
@@ -99,7 +105,7 @@ type Tree struct {
 // New returns the tree of a state. Call Refresh when that changes shape.
 func New(state *model.State) *Tree {
 	return &Tree{
-		state: state, runs: map[string]string{}, marks: Marks{},
+		Name: "Tabs", state: state, runs: map[string]string{}, marks: Marks{},
 		folds: map[Key]fold{}, filterFolds: map[Key]fold{}, tints: map[Key]time.Time{},
 	}
 }

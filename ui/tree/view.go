@@ -18,7 +18,7 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) []string 
 	} else {
 		t.scrollTo(t.cursor, total)
 	}
-	box := paint.Box{Width: width, Title: t.title(), Top: t.top, Total: total, Lines: make([]string, t.height)}
+	box := paint.Box{Width: width, Title: t.title(), Raised: t.Raised, Top: t.top, Total: total, Lines: make([]string, t.height)}
 	for i := range box.Lines {
 		switch line := t.top + i; {
 		case line == gap:
@@ -40,7 +40,7 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) []string 
 			empty = "No tab matches the filter."
 		}
 		box.Lines[t.height/3] = th.Line(inner, paint.Plain).Pad((inner+len(empty))/2).Add(th.Dim, empty).String()
-	} else if r.Kind == TabRow && t.Gap == nil {
+	} else if r.Kind == TabRow && t.Gap == nil && (t.Aside == nil || t.Raised) {
 		box.Note, box.Count = r.Tab.Text().URL, fmt.Sprintf("%d of %d", r.to, len(t.shown))
 	}
 	return th.Box(box)
@@ -48,7 +48,7 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) []string 
 
 // title names the headings that have scrolled out of view above the first row.
 func (t *Tree) title() string {
-	title := "Tabs"
+	title := t.Name
 	if t.top == 0 || t.top >= len(t.rows) {
 		return title
 	}
@@ -67,7 +67,7 @@ func (t *Tree) title() string {
 
 func (t *Tree) drawRow(th *paint.Theme, width, at int, now time.Time) string {
 	r := &t.rows[at]
-	base, here := paint.Plain, at == t.cursor && t.Gap == nil
+	base, here := paint.Plain, at == t.cursor && t.Gap == nil && (t.Aside == nil || t.Raised)
 	marked := t.marks.count(r.Browser, t.shown[r.from:r.to])
 	switch {
 	case here:
