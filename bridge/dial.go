@@ -97,7 +97,7 @@ func (c *connection) dial(ctx context.Context, setup settings.Setup) (*wire.Peer
 
 func greet(ctx context.Context, setup settings.Setup) (conn *websocket.Conn, hub wire.Greeting, err error) {
 	dialer, dialled := websocket.Dialer{HandshakeTimeout: 5 * time.Second, ReadBufferSize: 64 << 10}, time.Now()
-	if conn, _, err = dialer.DialContext(ctx, setup.URL(), nil); err != nil { //nolint:bodyclose // The library closes it.
+	if conn, _, err = dialer.DialContext(ctx, setup.URL(), nil); err != nil {
 		return nil, hub, err
 	}
 	if hub, err = wire.Greet(conn, setup.Secret, wire.RoleClient, dialled); err != nil {

@@ -113,9 +113,11 @@ func (r *Relay) carry(browser, hub *websocket.Conn) {
 			}
 			if err != nil && silent {
 				return
-			} else if err != nil || fate == Cut {
+			}
+			if err != nil || fate == Cut {
 				break
-			} else if !silent {
+			}
+			if !silent {
 				_ = to.WriteMessage(websocket.TextMessage, message) // Its own reader sees it end.
 			}
 		}

@@ -29,10 +29,10 @@ func newSite() *Site {
 	return s
 }
 
-// Close stops the server, without waiting for pages that hang on purpose.
-func (s *Site) Close() {
+// shut stops the server, without waiting for pages that hang on purpose.
+func (s *Site) shut() {
 	s.CloseClientConnections()
-	s.Server.Close()
+	s.Close()
 }
 
 // Address returns the URL of a page: "a" is on localhost, "a@docs" on docs.localhost.

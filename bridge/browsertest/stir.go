@@ -1,7 +1,10 @@
 package browsertest
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"os"
+	"strconv"
 	"testing"
 
 	"github.com/tabtiller/tabtiller/bridge/extension"
@@ -64,4 +67,12 @@ func (w *World) StopWorker(tb testing.TB) {
 	}
 	Must(tb, w.Browser.CDP(ctx, "", "Target.createTarget", map[string]any{"url": "about:blank", "background": true}, &target))
 	Must(tb, w.Browser.CDP(ctx, "", "Target.closeTarget", target, nil))
+}
+
+// Seed is 0 unless TABTILLER_SEED asks for other random choices.
+func Seed(tb testing.TB) uint64 {
+	tb.Helper()
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("TABTILLER_SEED"), "0"), 10, 64)
+	Must(tb, err)
+	return seed
 }

@@ -108,6 +108,13 @@ func (w *World) Start(tb testing.TB) *World {
 	return w
 }
 
+// KeepStorage has Start load the extension so that it keeps its storage, and so
+// the browser its id, across a restart, as one loaded by hand does.
+func (w *World) KeepStorage() *World {
+	w.Launch.Extensions, w.Launch.Args = nil, append(w.Launch.Args, "--load-extension="+w.Setup.ExtensionDir)
+	return w
+}
+
 // Another starts a second profile that is paired with the same hub.
 func (w *World) Another(tb testing.TB) *World {
 	tb.Helper()
@@ -162,7 +169,7 @@ func (w *World) close() error {
 	looker := bridge.New(bridge.Options{Paths: w.Paths, NoStart: true})
 	_ = looker.Stop(ctx, true) // There may be none.
 	looker.Close()
-	w.Site.Close()
+	w.shut()
 	fault := faults(w.Paths)
 	// The hub may still be writing its last lines.
 	for os.RemoveAll(w.Paths.Home) != nil && ctx.Err() == nil {

@@ -23,10 +23,10 @@ func put(t *testing.T, log *history.Log, label string) history.Step {
 func labels(t *testing.T, path string, want error) (all string) {
 	t.Helper()
 	log, err := history.Open(path)
-	defer log.Close()
 	if !errors.Is(err, want) {
 		t.Fatalf("opening gave %v, want %v", err, want)
 	}
+	defer log.Close()
 	for _, step := range log.Steps() {
 		all += step.Label
 	}

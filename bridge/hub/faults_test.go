@@ -87,8 +87,8 @@ func TestDamagedStateFilesAreKeptAndNamed(t *testing.T) {
 	w := browsertest.New(t, nil).Start(t).Connected(t, 1).Arrange(t, "a b")
 	w.Run(t, "set", "--window", 1, "--title", "Work")
 	w.Run(t, "bridge", "stop")
-	notes, _ := filepath.Glob(w.Paths.InState("notes", "*.json"))
-	damaged := append(notes, w.Paths.InState("history.jsonl"), w.Paths.InState("browsers.json"))
+	damaged, _ := filepath.Glob(w.Paths.InState("notes", "*.json"))
+	damaged = append(damaged, w.Paths.InState("history.jsonl"), w.Paths.InState("browsers.json"))
 	for _, path := range damaged {
 		browsertest.Must(t, os.WriteFile(path, []byte("{\"vers\x00"), 0o600))
 	}

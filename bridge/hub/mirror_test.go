@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"strconv"
 	"testing"
 
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
@@ -13,12 +12,7 @@ import (
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
-// seeded returns the test's source of randomness. TABTILLER_SEED tries another.
-func seeded(t *testing.T) *rand.Rand {
-	seed, _ := strconv.ParseUint(os.Getenv("TABTILLER_SEED"), 10, 64)
-	t.Logf("seed %d", seed)
-	return rand.New(rand.NewPCG(seed, 1))
-}
+func seeded(t *testing.T) *rand.Rand { return rand.New(rand.NewPCG(browsertest.Seed(t), 1)) }
 
 func TestMirrorFollowsRandomChanges(t *testing.T) {
 	w := browsertest.Shared(t).Arrange(t, "^a b [G: c d e] f g | h [H: i j] k l | m n")

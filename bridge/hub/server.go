@@ -50,9 +50,10 @@ func (h *Hub) serve(listener net.Listener) error {
 		ReadHeaderTimeout: 5 * time.Second, IdleTimeout: time.Second, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(h.Log.Handler(), slog.LevelWarn),
 		ConnState: func(conn net.Conn, state http.ConnState) {
-			if state == http.StateNew {
+			switch state {
+			case http.StateNew:
 				unproven.add(conn)
-			} else if state == http.StateClosed {
+			case http.StateClosed:
 				unproven.remove(conn)
 			}
 		},

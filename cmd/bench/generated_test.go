@@ -27,7 +27,7 @@ type fed struct {
 }
 
 func feed(b *testing.B, shape modeltest.Shape) fed {
-	f := fed{World: browsertest.New(b, nil).Connected(b, 0), browser: modeltest.Generate(seed(), shape)}
+	f := fed{World: browsertest.New(b, nil).Connected(b, 0), browser: modeltest.Generate(browsertest.Seed(b), shape)}
 	browsertest.Must(b, os.WriteFile(f.Paths.Config, []byte(rules), 0o600))
 	f.Feeder = f.Feed(b, f.browser, wire.Protocol)
 	f.Connected(b, 1)
@@ -78,7 +78,7 @@ func BenchmarkImport(b *testing.B) {
 	w := browsertest.New(b, nil)
 	for _, format := range formats.ExportFormats() {
 		importing := func(tabs int) func() time.Duration {
-			browser, path := modeltest.Generate(seed(), modeltest.Shape{Tabs: tabs, Windows: tabs / 100, Groups: tabs / 25}), filepath.Join(b.TempDir(), "export")
+			browser, path := modeltest.Generate(browsertest.Seed(b), modeltest.Shape{Tabs: tabs, Windows: tabs / 100, Groups: tabs / 25}), filepath.Join(b.TempDir(), "export")
 			file, err := os.Create(path)
 			browsertest.Must(b, err)
 			defer file.Close()

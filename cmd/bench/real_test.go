@@ -35,8 +35,8 @@ func (s stage) loose(b *testing.B) []model.TabID {
 }
 
 // generated returns a layout of varied pages that the world's site serves.
-func generated(w *browsertest.World, size int) layout.Layout {
-	shape := modeltest.Generate(seed(), modeltest.Shape{Tabs: size, Windows: max(2, size/200), Groups: size / 25})
+func generated(b *testing.B, w *browsertest.World, size int) layout.Layout {
+	shape := modeltest.Generate(browsertest.Seed(b), modeltest.Shape{Tabs: size, Windows: max(2, size/200), Groups: size / 25})
 	for t := range shape.Tabs() {
 		_, search, _ := strings.Cut(t.URL, "?")
 		t.URL = strings.TrimSuffix(w.Address(url.PathEscape(t.Title)+"@"+strings.Split(t.Text().Host, ".")[0])+"?"+search, "?")
@@ -51,7 +51,7 @@ func BenchmarkRealBrowser(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			s := stage{World: browsertest.New(b, nil).Start(b).Connected(b, 1), size: size}
 			browsertest.Must(b, os.WriteFile(s.Paths.Config, []byte(rules), 0o600))
-			browsertest.Must(b, s.Client.Library().Save(generated(s.World, size)))
+			browsertest.Must(b, s.Client.Library().Save(generated(b, s.World, size)))
 			blank := s.ID(b, "about:blank")
 			row(s.name("layout restore"), ms(command(b, s.World, fmt.Sprint("opened ", size), "layout", "restore", "bench")()), "")
 			s.Run(b, "close", blank)

@@ -16,12 +16,6 @@ import (
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
-// seed draws the data. TABTILLER_SEED gives other data, which nothing was tuned to.
-func seed() uint64 {
-	n, _ := strconv.ParseUint(os.Getenv("TABTILLER_SEED"), 10, 64)
-	return n
-}
-
 // times are the durations of one piece of work.
 type times []time.Duration
 

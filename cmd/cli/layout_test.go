@@ -213,9 +213,7 @@ func TestRecoveryFromABackupAfterACrash(t *testing.T) {
 
 func TestTwoBrowsers(t *testing.T) {
 	home := browsertest.New(t, nil)
-	// Loaded this way, the extension keeps its storage across a restart, as one loaded by hand does.
-	home.Launch.Extensions, home.Launch.Args = nil, append(home.Launch.Args, "--load-extension="+home.Setup.ExtensionDir)
-	home.Start(t).Connected(t, 1).Arrange(t, "^a [G/red: b c] d")
+	home.KeepStorage().Start(t).Connected(t, 1).Arrange(t, "^a [G/red: b c] d")
 	home.Run(t, "set", "--browser", "Chromium", "--title", "Home")
 	work := home.Another(t).Connected(t, 2).Arrange(t, "x")
 	home.Run(t, "set", "--browser", "Chromium", "--title", "Work")

@@ -147,5 +147,5 @@ func weave(s *plan.Strip, slots []plan.Slot) {
 		}
 		woven, slots = append(woven, slots[:n]...), slots[n:]
 	}
-	s.Slots = append(woven, slots...)
+	s.Slots = slices.Concat(woven, slots)
 }

@@ -71,7 +71,8 @@ func (p *parser) read(line string) error {
 	if content == "" || content[0] == '#' {
 		return nil
 	}
-	indent := len(strings.ReplaceAll(line[:strings.Index(line, content)], "\t", "    "))
+	margin, _, _ := strings.Cut(line, content)
+	indent := len(strings.ReplaceAll(margin, "\t", "    "))
 	head, name, hasName := strings.Cut(content, ":")
 	words := strings.Fields(head)
 	switch {
