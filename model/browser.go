@@ -140,11 +140,11 @@ func (b *Browser) Window(id WindowID) *Window {
 
 // CurrentWindow is where new tabs belong: the normal window focused last, or nil.
 func (b *Browser) CurrentWindow() *Window {
-	if w := b.Window(b.LastFocused); w != nil && w.Normal() {
+	if w := b.Window(b.LastFocused); w != nil && w.Normal() && len(w.Tabs) > 0 {
 		return w
 	}
 	for _, w := range slices.Backward(b.Windows) {
-		if w.Normal() && !w.Incognito {
+		if w.Normal() && !w.Incognito && len(w.Tabs) > 0 {
 			return w
 		}
 	}
@@ -180,7 +180,7 @@ func (b *Browser) Members(g *Group) (tabs []*Tab) {
 func (b *Browser) OrderedGroups() (groups []*Group) {
 	seen := make(map[GroupID]bool, len(b.Groups))
 	for t := range b.Tabs() {
-		if g := b.Groups[t.GroupID]; g != nil && !seen[g.ID] {
+		if g := b.Groups[t.GroupID]; g != nil && g.WindowID == t.WindowID && !seen[g.ID] {
 			seen[g.ID], groups = true, append(groups, g)
 		}
 	}

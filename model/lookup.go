@@ -33,10 +33,11 @@ func (s *State) Apply(e Event) error {
 // FindGroup returns the one group with this id or title. An exact title wins
 // over one that differs in case or accents.
 func (b *Browser) FindGroup(ref string) (*Group, error) {
-	if id, err := strconv.Atoi(ref); err == nil && b.Groups[GroupID(id)] != nil {
-		return b.Groups[GroupID(id)], nil
+	found := b.OrderedGroups()
+	if i := slices.IndexFunc(found, func(g *Group) bool { return strconv.Itoa(int(g.ID)) == ref }); i >= 0 {
+		return found[i], nil
 	}
-	found := named(b.OrderedGroups(), ref, func(g *Group) string { return g.Title })
+	found = named(found, ref, func(g *Group) string { return g.Title })
 	switch len(found) {
 	case 0:
 		return nil, Errorf(GroupNotFound, "there is no group %q: `tabtiller groups` lists them", ref)
@@ -52,7 +53,8 @@ func (b *Browser) FindGroup(ref string) (*Group, error) {
 
 // FindWindow returns the one window with this id, name or number.
 func (b *Browser) FindWindow(ref string) (*Window, error) {
-	found := b.WindowsCalled(ref)
+	// A window without tabs is closing.
+	found := slices.DeleteFunc(b.WindowsCalled(ref), func(w *Window) bool { return len(w.Tabs) == 0 })
 	switch len(found) {
 	case 0:
 		return nil, Errorf(WindowNotFound, "there is no window %q: `tabtiller windows` lists them", ref)

@@ -110,7 +110,7 @@ func (d *drafter) reopen() error {
 		d.Tabs = append(d.Tabs, slot.Tab)
 		switch g := closed.Group; {
 		case g == nil:
-		case d.b.Groups[g.ID] != nil:
+		case d.b.Groups[g.ID] != nil && d.b.Members(d.b.Groups[g.ID]) != nil:
 			home := d.Strip(d.b.Groups[g.ID].WindowID)
 			if at := home.Index(slot.Tab); at > 0 && home.Slots[at-1].Group == g.ID {
 				home.Slots[at].Group = g.ID

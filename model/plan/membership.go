@@ -9,24 +9,25 @@ import (
 // pin pins and unpins. Either way Chrome puts the tab at the border between
 // the pinned tabs and the rest, and pinning takes it out of its group.
 func (p *planner) pin(s, wanted *Strip) {
-	set := func(id model.TabID, pinned bool) {
-		p.add(Step{Op: Pin, Tabs: []model.TabID{id}, On: pinned})
-		slot := s.take(Set{id: true})[0]
-		slot.Pinned, slot.Group = pinned, model.NoGroup
-		s.Slots = slices.Insert(s.Slots, s.Pins(), slot)
-	}
-	pinned := slices.Clone(s.Slots[:s.Pins()])
-	for _, slot := range slices.Backward(pinned) {
-		if !p.slots[slot.Tab].Pinned {
-			set(slot.Tab, false)
+	pinned, loose := s.Slots[:s.Pins()], &Strip{Slots: s.Slots[s.Pins():]}
+	var staying, unpinned, joined []Slot
+	for _, slot := range pinned {
+		if slot.Pinned = p.slots[slot.Tab].Pinned; slot.Pinned {
+			staying = append(staying, slot)
+		} else {
+			unpinned = append(unpinned, slot)
 		}
 	}
-	already := SetOf(Tabs(pinned))
-	for _, slot := range wanted.Slots[:wanted.Pins()] {
-		if !already[slot.Tab] {
-			set(slot.Tab, true)
-		}
+	for _, slot := range slices.Backward(unpinned) {
+		p.add(Step{Op: Pin, Tabs: []model.TabID{slot.Tab}})
 	}
+	joined = loose.take(SetOf(Tabs(wanted.Slots[:wanted.Pins()])))
+	slices.SortFunc(joined, func(x, y Slot) int { return p.slots[x.Tab].index - p.slots[y.Tab].index })
+	for i, slot := range joined {
+		p.add(Step{Op: Pin, Tabs: []model.TabID{slot.Tab}, On: true})
+		joined[i].Pinned, joined[i].Group = true, model.NoGroup
+	}
+	s.Slots = slices.Concat(staying, joined, unpinned, loose.Slots)
 }
 
 // ungroup takes the leaving tabs out of their groups. Chrome does so one by
