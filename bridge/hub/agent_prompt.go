@@ -36,9 +36,10 @@ func (s *sessions) ask(r request, b *browser, name, address string) (allowed boo
 	p, noted := &prompt{cancel: cancel}, model.SitePrompt{ID: rand.Text(), Session: name, Site: site, Page: own.Page(address)}
 	var front model.TabID
 	s.hub.locked(func() {
-		m := b.latest().mirror
+		b = b.latest()
+		m := b.mirror
 		front, s.prompts[noted.ID], m.Notes.Prompts = shown(m), p, append(m.Notes.Prompts, noted)
-		b.latest().publishNotes()
+		b.publishNotes()
 	})
 	says := url.Values{"id": {noted.ID}, "session": {name}, "site": {site}, "page": {noted.Page}}
 	outcome, err := s.arrange(ctx, b, func(m *model.Browser, p *part) (err error) {

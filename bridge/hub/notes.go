@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/store"
@@ -49,9 +50,10 @@ func (b *browser) saveNotes() error {
 	defer b.hub.saving.Unlock()
 	var path string
 	saved := savedNotes{Format: store.Current}
-	b.View(func(m *model.Browser) {
-		path, saved.Run = b.hub.notesFile(m.ID), m.Run
-		saved.Notes = m.Notes.Lasting(m)
+	b.hub.locked(func() {
+		// Work that outlasts its connection must not save its stale notes over a later one's.
+		m := cmp.Or(b.hub.browsers[b.mirror.ID], b).mirror
+		path, saved.Run, saved.Notes = b.hub.notesFile(m.ID), m.Run, m.Notes.Lasting(m)
 	})
 	if refused, err := load(path, &savedNotes{}); refused {
 		return err

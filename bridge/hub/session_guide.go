@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/url"
 	"slices"
 	"strconv"
@@ -77,8 +78,10 @@ func (s *sessions) guide(r request, req wire.GuideRequest, asker string, report 
 	if err = s.anchor(r, g, noted); err == nil {
 		tab, err = s.await(r, g, limit, report)
 	}
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
+	if cause := context.Cause(ctx); err != nil && cause != nil {
+		if err = cause; errors.Is(cause, context.Canceled) {
+			err = model.Errorf(model.Cancelled, "the adoption was cancelled")
+		}
 	}
 	s.conclude(g, tab, existed)
 	return tab, err
@@ -102,7 +105,7 @@ func (s *sessions) enrol(g *guide, noted model.Adoption, limit int) error {
 	}
 	m.Notes.NeedSession(noted.Session)
 	m.Notes.Adoptions, s.guides[g.id] = append(m.Notes.Adoptions, noted), g
-	g.front, g.homes = shown(m), own.Places(m, noted.Group)
+	g.browser, g.front, g.homes = b, shown(m), own.Places(m, noted.Group)
 	b.publishNotes()
 	return nil
 }
@@ -186,7 +189,7 @@ func (s *sessions) steer(r request, req wire.SteerRequest) (none wire.None, err 
 		a, m := g.noted()
 		switch b = g.browser.latest(); {
 		case req.Cancel:
-			g.cancel(model.Errorf(model.Cancelled, "the adoption was cancelled"))
+			g.cancel(nil)
 		case req.Wake && a.Wakeable && m.Tab(a.Candidate) != nil:
 			wake = new(*m.Tab(a.Candidate))
 		case req.Wake:

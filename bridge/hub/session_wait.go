@@ -6,16 +6,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tabtiller/tabtiller/bridge/runner"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/adoption"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/own"
-	"github.com/tabtiller/tabtiller/model/plan"
 )
 
-// readingTime is the pause between readings while something is going on.
-const readingTime = adoption.Dwell / 3
+// The pauses between readings. Each look for a drag makes Chrome fire an event,
+// so there is none without cause.
+const (
+	readingTime = adoption.Dwell / 3 // while something is going on
+	reprobeTime = 3 * time.Second    // after a refusal that may lapse without an event
+	idleLull    = time.Hour
+)
 
 func (g *guide) stir() {
 	select {
@@ -29,18 +32,24 @@ func (g *guide) observe(b *browser, e model.Event) {
 	if b != g.browser.latest() {
 		return
 	}
-	g.stir()
 	var id model.TabID
 	var change model.Change
-	if e.Name != model.TabUpdated || e.Decode(&id, &change) != nil || change.GroupID == nil {
+	if e.Name != model.TabUpdated || e.Decode(&id, &change) != nil {
+		g.stir()
 		return
 	}
-	if a, _ := g.noted(); *change.GroupID != a.Group {
+	a, m := g.noted()
+	if t := m.Tab(id); change.GroupID != nil || change.Pinned != nil || t != nil && (t.GroupID == a.Group || t == m.Tab(g.picked)) {
+		g.stir()
+	}
+	switch {
+	case change.GroupID == nil:
+	case *change.GroupID != a.Group:
 		delete(g.ignored, id)
-	} else if e.By == string(intent.Tidy) {
+	case e.By == string(intent.Tidy):
 		// A rule that names the same group is not the person lending a tab.
 		g.ignored[id] = true
-	} else if id != b.mirror.Follow(g.picked) {
+	case id != m.Follow(g.picked):
 		g.picked = 0
 	}
 }
@@ -55,7 +64,10 @@ func (s *sessions) await(r request, g *guide, limit int, report func(model.Adopt
 		if err != nil {
 			return 0, err
 		}
-		verdict := machine.Read(reading)
+		verdict, lull := machine.Read(reading), idleLull
+		if verdict.Candidate != 0 {
+			lull = 0
+		}
 		if verdict.Phase == adoption.Cancelled {
 			return 0, model.Errorf(model.Cancelled, "%s", verdict.Text)
 		}
@@ -66,13 +78,19 @@ func (s *sessions) await(r request, g *guide, limit int, report func(model.Adopt
 			} else if r.Err() != nil {
 				return 0, err
 			}
-			verdict = machine.Refused(untitled(err), time.Now())
+			verdict, lull = machine.Refused(untitled(err), time.Now()), reprobeTime
+			b.View(func(m *model.Browser) {
+				if t := m.Tab(verdict.Candidate); t != nil && b.readable(t) != nil {
+					lull = idleLull
+				}
+			})
 		}
-		moving := false
 		s.hub.locked(func() {
 			a, m := g.noted()
 			places := own.Places(m, a.Group)
-			if moving = reading.Dragging || !maps.Equal(places, resting); !moving {
+			if reading.Dragging || !maps.Equal(places, resting) {
+				lull = 0
+			} else {
 				maps.Copy(g.homes, places)
 			}
 			resting = places
@@ -82,7 +100,7 @@ func (s *sessions) await(r request, g *guide, limit int, report func(model.Adopt
 				report(*a)
 			}
 		})
-		if err := g.pause(r, !moving && verdict.Candidate == 0); err != nil {
+		if err := g.pause(r, lull); err != nil {
 			return 0, err
 		}
 	}
@@ -99,74 +117,18 @@ func untitled(err error) string {
 	return reason
 }
 
-func (g *guide) pause(ctx context.Context, untilStirred bool) error {
-	if untilStirred {
-		select {
-		case <-g.stirred:
-		case <-ctx.Done():
-		}
+// pause waits for the next reading: until the guide is stirred, or for a lull at most.
+func (g *guide) pause(ctx context.Context, lull time.Duration) error {
+	select {
+	case <-g.stirred:
+	case <-time.After(lull):
+	case <-ctx.Done():
 	}
 	select {
 	case <-time.After(readingTime):
 	case <-ctx.Done():
 	}
 	return ctx.Err()
-}
-
-// absenceTime is how long a browser may be away: Chrome's alarm wakes a stopped
-// worker within half a minute.
-const absenceTime = 45 * time.Second
-
-// read takes one reading, outlasting a restart of the extension's worker.
-func (s *sessions) read(r request, g *guide) (b *browser, reading adoption.Reading, err error) {
-	for {
-		brief, stop := context.WithTimeout(r, absenceTime)
-		restarted := false
-		err = s.hub.await(brief, func() bool {
-			b = g.browser.latest()
-			restarted = s.hub.browsers[b.mirror.ID] != b
-			return b.live || restarted
-		})
-		stop()
-		if err != nil || restarted {
-			return nil, reading, model.Errorf(model.NoBrowser, "the browser has gone, so the adoption is cancelled")
-		}
-		b.settle(r)
-		if reading.Dragging, err = runner.Dragging(r, b); err == nil {
-			s.hub.locked(func() { g.look(&reading) })
-			return b, reading, nil
-		}
-		if err := g.pause(r, false); err != nil {
-			return nil, reading, err
-		}
-	}
-}
-
-// look fills in a reading from the mirror. The caller holds mu.
-func (g *guide) look(reading *adoption.Reading) {
-	a, m := g.noted()
-	reading.At = time.Now()
-	anchor := m.Tab(a.Anchor)
-	if anchor == nil || pageID(anchor) != g.id {
-		reading.Anchor = adoption.Closed
-		return
-	}
-	if m.Groups[a.Group] == nil || anchor.GroupID != a.Group {
-		reading.Anchor = adoption.Ungrouped
-		return
-	}
-	if t := m.Tab(g.picked); t != nil {
-		reading.Picked = new(*t)
-	}
-	ignored := plan.Set{}
-	for id := range g.ignored {
-		ignored[m.Follow(id)] = true
-	}
-	for _, t := range m.Members(m.Groups[a.Group]) {
-		if pageID(t) == "" && !ignored[t.ID] && !own.Holds(m, a.Session, t.ID) {
-			reading.Newcomers = append(reading.Newcomers, *t)
-		}
-	}
 }
 
 // take adopts the candidate if it answers the probe.

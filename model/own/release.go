@@ -99,14 +99,20 @@ func (r *Returner) PutBack(t *model.Tab, to model.Place) {
 		s = w.Strip(r.remade.Windows[to.Window])
 	}
 	taken[0].Group, taken[0].Pinned = to.Group, to.Pinned
-	s.Slots = slices.Insert(s.Slots, r.index(s, to), taken[0])
+	s.Slots = slices.Insert(s.Slots, r.index(s, to, t.GroupID), taken[0])
 }
 
-func (r *Returner) index(s *plan.Strip, to model.Place) int {
+// index finds a place again. A neighbour that is itself away, in the group that
+// the tab is leaving, is no guide.
+func (r *Returner) index(s *plan.Strip, to model.Place, leaving model.GroupID) int {
+	find := func(id model.TabID) int {
+		id = r.Browser.Follow(id)
+		return slices.IndexFunc(s.Slots, func(slot plan.Slot) bool { return slot.Tab == id && slot.Group != leaving })
+	}
 	at := min(to.Index, len(s.Slots))
-	if left := s.Index(r.Browser.Follow(to.Left)); left >= 0 {
+	if left := find(to.Left); left >= 0 {
 		at = left + 1
-	} else if right := s.Index(r.Browser.Follow(to.Right)); right >= 0 {
+	} else if right := find(to.Right); right >= 0 {
 		at = right
 	}
 	if start, end := span(s, to.Group); to.Group != model.NoGroup && start >= 0 {
