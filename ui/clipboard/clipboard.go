@@ -12,11 +12,11 @@ import (
 	"time"
 )
 
-// Copy does what it can. Over SSH it does nothing, since the clipboard that it
-// could reach is not the person's.
-func Copy(ctx context.Context, text string) {
+// Copy reports whether a tool took the text. Over SSH it does nothing, since the
+// clipboard that it could reach is not the person's.
+func Copy(ctx context.Context, text string) bool {
 	if os.Getenv("SSH_CONNECTION") != "" {
-		return
+		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
@@ -25,9 +25,10 @@ func Copy(ctx context.Context, text string) {
 		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 		cmd.Stdin = strings.NewReader(text)
 		if cmd.Run() == nil {
-			return
+			return true
 		}
 	}
+	return false
 }
 
 func tools() (tools []string) {
