@@ -26,13 +26,15 @@ func Find() (string, error) {
 			return path, nil
 		}
 	}
-	return "", errors.New("found no Chrome, Chromium, Brave or Edge: install one, or set " + pathVariable + " to its executable")
+	return "", errors.New("found no Chrome, Chromium, Brave or Edge (a Flatpak cannot serve as a throwaway browser): install one, or set " + pathVariable + " to its executable")
 }
 
 // candidates lists names to look for on PATH, then this system's usual places.
 func candidates() []string {
 	list := []string{
-		"google-chrome", "google-chrome-stable", "chrome", "chromium", "chromium-browser",
+		"google-chrome", "google-chrome-stable", "chrome", "chromium",
+		// Ubuntu's chromium-browser is a script that hides the Snap behind it.
+		"/snap/bin/chromium", "chromium-browser",
 		"brave-browser", "brave", "microsoft-edge", "microsoft-edge-stable", "msedge",
 	}
 	switch runtime.GOOS {

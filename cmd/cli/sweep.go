@@ -44,7 +44,7 @@ func throwawayFolder() (path string, remove func(), err error) {
 
 // sweep is that second process. It heeds no signal, only the end of its input.
 func (a *app) sweep() error {
-	folder, err := os.MkdirTemp("", "tabtiller-demo-")
+	folder, err := launch.MkdirTemp("tabtiller-demo-")
 	if err != nil {
 		return err
 	}
