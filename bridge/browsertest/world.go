@@ -81,7 +81,7 @@ func New(tb testing.TB, choose func(*settings.Setup)) *World {
 
 func newWorld(tb testing.TB, choose func(*settings.Setup)) *World {
 	tb.Helper()
-	home, err := os.MkdirTemp("", "tabtiller-test-")
+	home, err := launch.MkdirTemp("tabtiller-test-")
 	Must(tb, err)
 	w := &World{Paths: settings.Under(home), binary: Binary(tb), Site: newSite()}
 	w.Setup, err = extension.Install(w.Paths, choose)
@@ -119,7 +119,9 @@ func (w *World) KeepStorage() *World {
 func (w *World) Another(tb testing.TB) *World {
 	tb.Helper()
 	other := *w
-	other.Launch.ProfileDir = tb.TempDir()
+	profile, err := os.MkdirTemp(w.Paths.Home, "profile-")
+	Must(tb, err)
+	other.Launch.ProfileDir = profile
 	other.Start(tb)
 	tb.Cleanup(func() { other.Browser.Kill() })
 	return &other
