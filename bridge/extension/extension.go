@@ -20,6 +20,8 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/store"
 )
 
+//go:generate go run icon.go
+
 //go:embed files
 var embedded embed.FS
 

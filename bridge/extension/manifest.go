@@ -34,6 +34,8 @@ func manifest(s settings.Setup) map[string]any {
 		"key":                    publicKey,
 		"minimum_chrome_version": "120",
 		"background":             map[string]any{"service_worker": "worker.js", "type": "module"},
+		"icons":                  map[string]string{"16": "icon16.png", "32": "icon32.png", "48": "icon48.png", "128": "icon128.png"},
+		"action":                 map[string]any{"default_popup": "popup.html"},
 		"permissions":            Permissions(s),
 		// No page and no other extension may send it messages.
 		"externally_connectable": map[string]any{"ids": []string{ID}},

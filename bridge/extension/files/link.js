@@ -1,5 +1,6 @@
 // Finds the hub, proves who we are, and passes its requests on, for ever.
 
+import { show } from "./button.js";
 import { newNonce, proof } from "./handshake.js";
 import { log } from "./log.js";
 import { serve } from "./ops.js";
@@ -15,6 +16,7 @@ const SILENCE_MS = 8000;
 
 export async function keepConnected() {
   log("info", "the worker started");
+  show("waiting");
   await detachAll();
   for (;;) {
     let pause = PROBE_MS;
@@ -33,14 +35,17 @@ export async function keepConnected() {
       const outcome = await connect(pairing);
       if (outcome === "served") {
         log("warning", "the connection to the hub ended");
+        show("waiting");
         await detachAll();
         pause = 0;
       } else if (outcome === "refused") {
         log("warning", `what listens on port ${pairing.port} did not prove to be the hub`);
+        show("refused");
         pause = REFUSED_MS;
       }
     } catch {
       // No hub is listening yet.
+      show("waiting");
     }
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
@@ -92,6 +97,7 @@ function connect({ port, secret }) {
       if (socket.readyState !== WebSocket.OPEN) return;
       server = serve(send);
       log("info", `connected to the hub on port ${port}`);
+      show("connected");
       send({ op: "proof" }, { proof: ours });
     };
 
