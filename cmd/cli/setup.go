@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/autostart"
 	"github.com/tabtiller/tabtiller/bridge/extension"
 	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/bridge/whereabouts"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 )
@@ -21,7 +21,7 @@ func (a *app) setupCommands() []*cobra.Command {
 	var dropped []string
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Write the browser extension and guide its loading", Args: cobra.NoArgs, Annotations: ownTerminal(),
-		Long: "Write the browser extension and guide its loading.\nRun again, it keeps the secret, the port and earlier choices.",
+		Long: "Write the browser extension and guide its loading.\nIt notices a Snap or Flatpak browser, WSL and SSH, and says what each needs.\nRun again, it keeps the secret, the port and earlier choices.",
 	}
 	flags := cmd.Flags()
 	flags.Var(filled{&given.ExtensionDir}, "dir", "write the extension to this `FOLDER`")
@@ -43,8 +43,11 @@ func (a *app) setupCommands() []*cobra.Command {
 		if err != nil {
 			return err
 		}
+		if !flags.Changed("dir") {
+			dir = a.firstFolder(cmd.Context())
+		}
 		return a.setUp(cmd.Context(), func(s *settings.Setup) {
-			if flags.Changed("dir") {
+			if dir != "" {
 				s.ExtensionDir = dir
 			}
 			if flags.Changed("port") {
@@ -78,7 +81,7 @@ func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {
 		return a.printValue(map[string]any{"extensionDir": setup.ExtensionDir})
 	}
 	if !a.interactive {
-		a.explainLoading(setup)
+		a.explainLoading(ctx, setup)
 		return nil
 	}
 	if err := a.awaitExtension(ctx, setup); err != nil {
@@ -113,18 +116,6 @@ func (a *app) install(choose func(*settings.Setup)) (settings.Setup, error) {
 	return setup, err
 }
 
-func (a *app) explainLoading(setup settings.Setup) {
-	fmt.Fprintf(a.stderr, `Load the extension into Chrome, Chromium, Brave or Edge:
-
-  1. Open chrome://extensions
-  2. Switch on "Developer mode"
-  3. Click "Load unpacked" and choose this folder:
-
-     %s
-
-`, model.Clean(setup.ExtensionDir))
-}
-
 // awaitExtension waits for a browser to connect with the extension just written.
 func (a *app) awaitExtension(ctx context.Context, setup settings.Setup) error {
 	said := ""
@@ -140,17 +131,19 @@ func (a *app) awaitExtension(ctx context.Context, setup settings.Setup) error {
 		switch {
 		case len(status.Browsers) == 0 && said == "":
 			said = "load"
-			a.explainLoading(setup)
+			a.explainLoading(ctx, setup)
 			a.say("Waiting for the browser… (ctrl+c stops waiting, and keeps the set-up)")
 		case outdated >= 0 && said != "reload":
 			said = "reload"
-			a.say("The extension has changed. In %s, open chrome://extensions and click the reload arrow on tabtiller.", status.Browsers[outdated].Name)
+			a.explainReloading(setup, status.Browsers[outdated].Name)
 		case len(status.Browsers) > 0 && outdated < 0:
 			for _, b := range status.Browsers {
 				a.say("✓ %s is connected, with %s.", b.Name, model.Count(b.Tabs, "tab"))
 			}
 			if said == "" {
-				a.say("To add another browser or profile, load this folder into it: %s", setup.ExtensionDir)
+				a.say("To add another browser or profile, load this folder into it: %s", whereabouts.AsBrowserSees(ctx, setup.ExtensionDir))
+			} else if said == "load" {
+				a.explainWhatShows(setup)
 			}
 			return nil
 		}

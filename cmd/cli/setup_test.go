@@ -45,8 +45,14 @@ func TestSetupAgainKeepsThePairingAndTheChoices(t *testing.T) {
 
 func TestSetupOnATerminalWaitsAndConfirms(t *testing.T) {
 	w := browsertest.New(t, nil)
-	term := termtest.Start(t, w.Command("setup"), 120, 30)
-	term.Sees("Load unpacked", w.Setup.ExtensionDir, "Waiting for the browser")
+	cmd, copied := w.Command("setup"), filepath.Join(t.TempDir(), "clipboard")
+	tool := "/bin/cat >" + copied
+	cmd.Env = append(cmd.Env, "SSH_CONNECTION=", "WSL_DISTRO_NAME=", "WAYLAND_DISPLAY=test", "PATH="+tools(t, map[string]string{"wl-copy": tool, "pbcopy": tool}))
+	term := termtest.Start(t, cmd, 120, 40)
+	term.Sees("Load unpacked", w.Setup.ExtensionDir, "on your clipboard", "Waiting for the browser")
+	if path, _ := os.ReadFile(copied); string(path) != w.Setup.ExtensionDir {
+		t.Errorf("the clipboard has %q", path)
+	}
 	w.Start(t)
 	term.Sees("Chromium is connected", "at login")
 	term.Type("n\n")

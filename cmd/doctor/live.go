@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/apiref"
 	"github.com/tabtiller/tabtiller/bridge/extension"
+	"github.com/tabtiller/tabtiller/bridge/whereabouts"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 )
@@ -55,7 +56,11 @@ func (e *exam) connected() []wire.BrowserInfo {
 
 func (e *exam) browsers() {
 	if e.hub != nil && len(e.hub.Browsers) == 0 {
-		e.fail("start your browser; if chrome://extensions does not show tabtiller switched on, use \"Load unpacked\" there on "+e.setup.ExtensionDir, "none is connected")
+		cure := "start your browser; if chrome://extensions does not show tabtiller switched on, use \"Load unpacked\" there on " + whereabouts.AsBrowserSees(e.ctx, e.setup.ExtensionDir)
+		if whereabouts.OverSSH() {
+			cure += "; a browser at the other end of SSH needs a copy of that folder, and `" + whereabouts.Tunnel(e.setup.Port) + "` running there"
+		}
+		e.fail(cure, "none is connected")
 	}
 	for _, b := range e.connected() {
 		if b.Outdated {
