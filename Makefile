@@ -4,9 +4,14 @@
 #   make bench           time everything beside its baseline; BENCH=Growth picks a part
 #   make soak            break things at random for ten minutes; SOAK=1h for longer
 #   make lint            check the Go code and the extension
+#   make docs            rewrite docs/commands.md and docs/keys.md
+#   make dist            build the release archives in dist/
+#   make dist-check      build them, then try both ways of installing
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+GORELEASER_VERSION := 2.11.2
+GORELEASER := bin/tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 EXTENSION := bridge/extension
 NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
 FZF := bin/tools/fzf
@@ -14,10 +19,11 @@ PKGS ?= ./...
 BENCH ?= .
 SOAK ?= 10m
 
-.PHONY: build demo test bench soak lint lint-go lint-js
+.PHONY: build demo test bench soak lint lint-go lint-js lint-apiref docs dist dist-check
 
+# Go takes the version from git: the tag, or else the commit.
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/tabtiller ./cmd/tabtiller
+	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/tabtiller ./cmd/tabtiller
 
 demo: build
 	@.ci/need browser
@@ -40,17 +46,39 @@ soak:
 $(FZF):
 	GOBIN=$(abspath $(dir $@)) go install github.com/junegunn/fzf@$$(go list -m -f '{{.Version}}' github.com/junegunn/fzf)
 
-lint: lint-go lint-js
+docs:
+	go run ./cmd/manual docs docs
+
+# A snapshot publishes nothing and needs no tag. The archives take the binary's own version.
+dist: build $(GORELEASER)
+	go run ./cmd/manual share bin/share
+	.ci/notices >bin/share/NOTICES
+	VERSION=$$(bin/tabtiller --version | sed 's/.* v//') $(GORELEASER) release --snapshot --clean
+
+dist-check: dist
+	@.ci/need browser
+	go test -count=1 -tags dist ./cmd/tabtiller
+
+lint: lint-go lint-js lint-apiref
 
 lint-go: $(GOLANGCI)
-	go vet $(PKGS)
-	$(GOLANGCI) run $(PKGS)
+	go vet -tags dist $(PKGS)
+	$(GOLANGCI) run --build-tags dist $(PKGS)
 
 lint-js: $(NODE_MODULES)
 	cd $(EXTENSION) && npm run --silent lint
 
+# Fails if the API reference is not what its generator writes.
+lint-apiref:
+	@.ci/need node
+	go generate ./bridge/apiref
+	git diff --exit-code --stat bridge/apiref/members.tsv bridge/apiref/permissions.txt
+
 $(GOLANGCI):
-	@.ci/install-linter $(GOLANGCI_VERSION) $(@:/bin/golangci-lint=)
+	@.ci/install-tool $@ $(GOLANGCI_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(GORELEASER):
+	@.ci/install-tool $@ $(GORELEASER_VERSION) github.com/goreleaser/goreleaser/v2
 
 $(NODE_MODULES): $(EXTENSION)/package-lock.json
 	@.ci/need node
