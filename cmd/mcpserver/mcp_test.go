@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -45,6 +46,7 @@ func start(t *testing.T, w *bt.World, flags ...any) *agent {
 	bt.Must(t, err)
 	out, err := cmd.StdoutPipe()
 	bt.Must(t, err)
+	cmd.Stderr = os.Stderr
 	bt.Must(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill()

@@ -3,13 +3,14 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -82,7 +83,11 @@ func add[In, Out any](s *server, name string, readOnly access, about string, run
 			}
 			result = failed
 		}
-		text, err := json.Append(nil, result, json.SortMapKeys)
+		var encoded bytes.Buffer
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false)
+		err := encoder.Encode(result)
+		text := bytes.TrimSpace(encoded.Bytes())
 		return &mcp.CallToolResult{
 			Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text), IsError: failure != nil,
 		}, nil, err
