@@ -26,7 +26,7 @@ func (a *app) registerCompletions(cmd *cobra.Command) {
 	for flag, complete := range map[string]cobra.CompletionFunc{
 		"group": a.completeGroups, "into": a.completeGroups,
 		"window": a.completeWindows, "to": a.completeWindows,
-		"query": a.completeQuery, "browser": a.completeBrowsers,
+		"query": a.completeQuery, "browser": a.completeBrowsers, "session": a.completeSessions,
 		"color": fixed(colors), "by": fixed(intent.Orders), "title": cobra.NoFileCompletions,
 		"permission": fixed(apiref.Permissions()),
 	} {
