@@ -85,7 +85,8 @@ func tabRows(m *model.Browser, q query.Query) []wire.TabRow {
 }
 
 func tabRow(m *model.Browser, t *model.Tab, index int) wire.TabRow {
-	row := wire.TabRow{Tab: t, Index: index, Browser: m.Name, Session: m.Notes.Claims[t.ID].Session}
+	t.Text() // Worked out before the copy, it stays with the mirror.
+	row := wire.TabRow{Tab: *t, Index: index, Browser: m.Name, Session: m.Notes.Claims[t.ID].Session}
 	if g := m.Groups[t.GroupID]; g != nil {
 		row.GroupTitle = g.Title
 	}

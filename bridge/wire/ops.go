@@ -108,7 +108,8 @@ type ListRequest struct {
 
 // TabRow is a tab as `list` gives it.
 type TabRow struct {
-	*model.Tab
+	// Behind an embedded pointer, the JSON library would judge omitempty by the wrong bytes.
+	model.Tab
 	Index      int    `json:"index"`
 	Browser    string `json:"browser"`
 	GroupTitle string `json:"groupTitle"`
