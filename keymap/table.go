@@ -166,7 +166,7 @@ func table() [][]Binding {
 		),
 		section("Sessions", true,
 			Binding{Action: "sessions", Keys: keys("S"), Help: "Sessions: switch, rename and finish"},
-			Binding{Action: "answer", Keys: keys("!"), Help: "Answer an agent that asks for a site"},
+			Binding{Action: "answer", Keys: keys("!"), Modes: Panes, Help: "Answer an agent that asks for a site"},
 			Binding{Action: "wake", Keys: keys("w"), Help: "Wake the sleeping candidate of a guided adoption"},
 			Binding{Action: "cancel_adoption", Keys: keys("ctrl+x"), Help: "Cancel a guided adoption, as esc and ctrl+c do"},
 			Binding{Action: "new_session", Keys: keys("n"), Modes: Sessions, Help: "Start a session"},

@@ -22,6 +22,7 @@ func sizes(b *testing.B, run func(b *testing.B, tabs int)) {
 func BenchmarkKey(b *testing.B) {
 	for _, c := range []struct{ name, before, keys, sees string }{
 		{"cursor", "", "jk", "Window 1"},
+		{"cursor-with-panes", "ei", "jk", "Preview"},
 		{"filter", "/", "report⌫⌫⌫⌫⌫⌫", "Window 1"},
 		{"fold", "g", "hl", "Window 1"},
 		{"marks", "", "VV", "Window 1"},
@@ -70,6 +71,7 @@ func BenchmarkEvents(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			sizes(b, func(b *testing.B, tabs int) {
 				r, update := shown(sample(tabs)), bridge.Update{}
+				r.press("ei")
 				for i := range 8 {
 					update.Events = append(update.Events, next(i))
 				}

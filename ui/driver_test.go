@@ -70,6 +70,17 @@ func (u *user) at(words string) {
 	})
 }
 
+// harmless fails if the terminal was ever sent what hostile text carries.
+func (u *user) harmless() {
+	u.t.Helper()
+	raw := string(u.Raw())
+	for _, bad := range []string{"\x1b]0;", "\x1b[9;9;9", "\u009b", "\u202e", "\u2066", "hunter"} {
+		if at := strings.Index(raw, bad); at >= 0 {
+			u.t.Errorf("the terminal was sent %q in %q", bad, raw[max(0, at-200):min(len(raw), at+60)])
+		}
+	}
+}
+
 // configure writes config.toml until the test ends.
 func configure(t *testing.T, text string) {
 	t.Helper()

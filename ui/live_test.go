@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
 )
 
 func TestCursorAndMarksFollowIDs(t *testing.T) {
@@ -117,6 +119,7 @@ func TestFailureDropsTheChangesTypedAhead(t *testing.T) {
 }
 
 func TestFromNoBrowserToTwo(t *testing.T) {
+	t.Parallel()
 	w := browsertest.New(t, nil)
 	u := launch(t, w, nil)
 	u.Sees("No browser is connected", "tabtiller setup", "Load unpacked")
@@ -130,6 +133,12 @@ func TestFromNoBrowserToTwo(t *testing.T) {
 	u.keys("/ 'localhost_!/b_!/d' enter ctrl+a t 'Both' enter").is("[Both: a] b")
 	other.Is(t, "[Both: c] d")
 
+	u.keys("esc f '/d' tab L s 'window' enter 'second' enter").Sees("Restores to ", "the cursor's browser")
+	u.keys("esc M 'alpha' enter").Sees("Sent “d” to Alpha")
+	other.Is(t, "[Both: c]")
+	u.keys("L r").Sees("the cursor's browser", "u to undo")
+	other.Is(t, "[Both: c] d")
+
 	w.Run(t, "bridge", "stop")
 	u.Sees("offline")
 	u.keys("x").Sees("Nothing was sent")
@@ -139,5 +148,32 @@ func TestFromNoBrowserToTwo(t *testing.T) {
 
 	w.KillHub(t)
 	w.Connected(t, 2).Run(t, "ungroup", "--query", "group:Both")
-	u.Sees("0 groups", "4 tabs")
+	u.Sees("0 groups", "5 tabs")
+}
+
+func TestPopupIncognitoAndSharedGroup(t *testing.T) {
+	t.Parallel()
+	w := browsertest.New(t, nil)
+	w.Launch.Incognito = true
+	w.Start(t).Connected(t, 1).Arrange(t, "[R: a] b")
+	w.Chrome(t, nil, `await chrome.windows.create({url: %s, incognito: true}); await chrome.windows.create({url: %s, type: "popup"})`, w.Address("private"), w.Address("small"))
+	w.Loaded(t)
+	u := launch(t, w, nil)
+	u.Sees("incognito", "popup", "private", "small")
+	u.keys("f 'small' tab t 'P' enter").Sees("✗", "popup window")
+	u.keys("f 'private' tab M").Sees("Move “private” to", "New window")
+	if strings.Contains(u.Screen(), "2 tabs · a") || strings.Contains(u.Screen(), "● R ") {
+		t.Errorf("an incognito tab is offered a place outside:\n%s", u.Screen())
+	}
+	u.keys("esc L s enter 'kept' enter").Sees("Saved 3 tabs", "Left out 1 incognito tab")
+
+	team := &model.Browser{ID: "team", Run: "r", Name: "Team", LastFocused: 1, Windows: []*model.Window{{ID: 1, Type: "normal", Tabs: []*model.Tab{
+		{ID: 1, WindowID: 1, GroupID: 7, Title: "plan", URL: "https://example.com/plan", Active: true},
+		{ID: 2, WindowID: 1, GroupID: model.NoGroup, Title: "spare", URL: "https://example.com/spare"},
+	}}}}
+	team.SetGroup(&model.Group{ID: 7, WindowID: 1, Shared: true, Look: model.Look{Title: "Ours", Color: "green"}})
+	w.Feed(t, team, wire.Protocol)
+	u.keys("esc").Sees("Ours   shared")
+	u.keys("f 'plan' tab T").Sees("This ends a group that is shared with others: Ours")
+	u.keys("n").Sees("Nothing was changed")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -138,6 +139,42 @@ func TestRandomLocalKeys(t *testing.T) {
 			if width := ansi.StringWidth(line); len(lines) != r.rows || width != r.cols && width != 0 {
 				t.Fatalf("after %c at %dx%d:\n%s", key, r.cols, r.rows, ansi.Strip(strings.Join(lines, "\n")))
 			}
+		}
+	}
+}
+
+func TestEventsPaneIsBoundedAndShowsLosses(t *testing.T) {
+	r := shown(sample(1000))
+	r.press("e")
+	heap := func(events int) uint64 {
+		for batch := range events / 500 {
+			var update bridge.Update
+			for i := range 500 {
+				title := fmt.Sprint("title ", batch)
+				update.Events = append(update.Events, event(model.TabUpdated, i+1, model.Change{Title: &title}, model.Tab{Title: title}))
+			}
+			r.hear(update)
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	if before, after := heap(6000), heap(18000); after > before+1<<20 {
+		t.Errorf("the heap grew from %d to %d bytes", before, after)
+	}
+	if screen := r.hear(bridge.Update{State: sample(1000), Lost: 77}); !strings.Contains(screen, "77 events came too fast") {
+		t.Errorf("the loss is not shown:\n%s", screen)
+	}
+}
+
+func TestKeysTypedAheadAnswerNoRequest(t *testing.T) {
+	r := shown(sample(60))
+	notes := model.Notes{Adoptions: []model.Adoption{{ID: "1", Session: "robot"}}, Prompts: []model.SitePrompt{{ID: "2", Session: "robot"}}}
+	r.hear(bridge.Update{Events: []model.Event{event(model.NotesChanged, notes)}})
+	for _, key := range "a!w" {
+		if screen := r.press("⎋" + string(key)); !strings.Contains(screen, "A request came just now") || r.desk.Mode().Keys() != keymap.Browse {
+			t.Errorf("%c was taken for an answer:\n%s", key, screen)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (b *Browse) group() {
 	}
 	var items []picker.Item
 	if len(s) == 1 {
-		items = groupItems(s[0].Browser, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })
+		items = groupItems(s[0].Browser, s[0].Tabs[0], func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })
 	}
 	picker.Open(b.Desk, &picker.Picker{
 		Source: picker.Items(items), Title: "Group " + intent.Name(s.Tabs()), Verb: "group", Width: 64, DetailWidth: 24,
@@ -52,12 +52,16 @@ func hasGroup(s tree.Selection, title string) bool {
 	return false
 }
 
-func groupItems(browser *model.Browser, choose func(*model.Group)) (items []picker.Item) {
+// groupItems lists the groups that a tab could join.
+func groupItems(browser *model.Browser, joining *model.Tab, choose func(*model.Group)) (items []picker.Item) {
 	sizes := map[model.GroupID]int{}
 	for tab := range browser.Tabs() {
 		sizes[tab.GroupID]++
 	}
 	for _, g := range browser.OrderedGroups() {
+		if w := browser.Window(g.WindowID); w == nil || w.Incognito != joining.Incognito {
+			continue
+		}
 		items = append(items, picker.Item{
 			Text: g.Label(), Color: g.Color, Detail: browser.WindowLabel(g.WindowID) + " · " + model.Count(sizes[g.ID], "tab"),
 			Choose: func() { choose(g) },

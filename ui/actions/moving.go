@@ -64,10 +64,10 @@ func (b *Browse) moveTo() {
 		}
 	}
 	items = append(items, picker.Item{Text: "New window", Choose: func() { send(intent.Intent{To: intent.NewWindow}) }})
-	items = append(append(items, here...), groupItems(browser, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
+	items = append(append(items, here...), groupItems(browser, from, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
 	hint := "a window or a group"
 	for _, other := range b.Mirror.State.Browsers {
-		if other != browser {
+		if other != browser && !from.Incognito {
 			hint = "a window, a group or a browser"
 			items = append(items, picker.Item{
 				Text: "Send to " + model.Clean(other.Name), Detail: "opens there, then closes here", Choose: func() { b.sendTo(part, other.ID) },

@@ -26,12 +26,12 @@ func (b *Browse) sessions() {
 		}
 	}
 	if !listed {
-		items = slices.Insert(items, 0, picker.Item{Keys: "●", Text: model.Clean(b.Session), Detail: "holds no tab yet", Choose: func() { b.use(b.Session) }})
+		items = slices.Insert(items, 0, picker.Item{Keys: "◆", Text: model.Clean(b.Session), Detail: "holds no tab yet", Choose: func() { b.use(b.Session) }})
 	}
 	items = append(items, picker.Item{Text: "+ New session", Action: "new_session", Choose: func() { b.nameSession("New session", "", b.use) }})
 	keys := b.Desk.Keys
 	picker.Open(b.Desk, &picker.Picker{
-		Source: picker.Items(items), Menu: keymap.Sessions, Title: "Sessions", Note: "● adopts the tabs that you lend with " + b.key("adopt"),
+		Source: picker.Items(items), Menu: keymap.Sessions, Title: "Sessions", Note: "◆ is the one that tabs are adopted into",
 		Verb: "switch", Width: 96, KeysWidth: 2, DetailWidth: 56, Dots: true,
 		Hints: []keymap.Hint{
 			keys.Hint("finish", "finish_session"), keys.Hint("rename", "rename_session"), keys.Hint("its tabs", "session_tabs"), keys.Hint("new", "new_session"),
@@ -52,7 +52,7 @@ func (b *Browse) sessionItem(browser *model.Browser, s own.Summary) picker.Item 
 	}
 	item := picker.Item{Text: model.Clean(s.Name), Detail: model.Clean(strings.Join(about, " · ")), Choose: func() { b.use(s.Name) }}
 	if s.Name == b.Session {
-		item.Keys = "●"
+		item.Keys = "◆"
 	}
 	if g := browser.Groups[s.Group]; g != nil {
 		item.Color = g.Color

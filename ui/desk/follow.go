@@ -44,6 +44,10 @@ func (d *Desk) Hear(news live.News) {
 	if d.OnNews != nil {
 		d.OnNews(news)
 	}
+	news.Outside = slices.DeleteFunc(news.Outside, func(c live.Change) bool {
+		b := d.Mirror.State.Browser(c.Browser)
+		return c.Updated != nil && b != nil && b.Groups[c.Group] != nil && *b.Groups[c.Group] == *c.Updated
+	})
 	d.Mirror.Apply(news)
 	d.Follow(d.Mirror.Next(d.ctx, d.Client))
 	until := time.Now().Add(tintTime)

@@ -159,7 +159,7 @@ func (p *Pane) jump() bool {
 	switch b, tab := p.desk.Mirror.State.Browser(r.Browser), r.About(); {
 	case tab == 0:
 		p.desk.Refuse("That event is about no tab")
-	case b == nil || b.Tab(tab) == nil:
+	case b == nil || b.Run != r.Run || b.Tab(tab) == nil:
 		p.desk.Refuse("That event's tab has closed")
 	default:
 		p.desk.Tree.Visit(b.ID, tab)

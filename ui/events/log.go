@@ -91,7 +91,7 @@ func (f *filter) takes(r *story.Record, b *model.Browser, tab *model.Tab) bool {
 	if r.Kind == story.Lost {
 		return true
 	}
-	if f.cursor && (tab == nil || r.Browser != b.ID || b.Follow(r.Tab) != tab.ID) {
+	if f.cursor && (tab == nil || r.Browser != b.ID || r.Run != b.Run || b.Follow(r.Tab) != tab.ID) {
 		return false
 	}
 	for _, term := range f.terms {

@@ -32,6 +32,8 @@ type Change struct {
 	Browser string
 	Tab     model.TabID
 	Group   model.GroupID
+	// Updated is the group after an update, which may have changed nothing.
+	Updated *model.Group
 }
 
 // Mirror is the browsers as last heard of.
@@ -83,7 +85,9 @@ func Read(update bridge.Update, err error) News {
 		case model.GroupCreated, model.GroupUpdated, model.GroupMoved:
 			var g model.Group
 			_ = e.Decode(&g)
-			change.Group, news.Reshapes = g.ID, true
+			if change.Group, news.Reshapes = g.ID, true; e.Name == model.GroupUpdated {
+				change.Updated = &g
+			}
 		case model.TabDetached, model.TabRemoved, model.TabReplaced, model.GroupRemoved, model.WindowCreated, model.WindowRemoved:
 			news.Reshapes = true
 			continue

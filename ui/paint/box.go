@@ -57,7 +57,9 @@ func (t *Theme) Box(b Box) []string {
 			aside = " " + aside + " "
 		}
 		leave := min(t.Width(aside), b.Width/2) + 2
-		if label != "" {
+		if label == "" {
+			leave = t.Width(aside) + 2
+		} else {
 			l.Add(Plain, " ").Fit(style, label, leave+2, nil).Add(Plain, " ")
 		}
 		return l.Fill(border, edge.Top, leave).Fit(t.Dim, aside, 2, nil).Fill(border, edge.Top, 1).Add(border, right).String()

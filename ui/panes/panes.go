@@ -136,7 +136,7 @@ func (s *pane) Keys() keymap.Mode { return s.keys }
 
 func (s *pane) Do(action keymap.Action) {
 	switch action {
-	case "events", "preview", "next_pane", "previous_pane", "command", "help", "quit":
+	case "events", "preview", "next_pane", "previous_pane", "answer", "command", "help", "quit":
 		s.all.general(action)
 	default:
 		if s.content.Do(action) {

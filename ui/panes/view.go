@@ -18,17 +18,17 @@ const (
 func (p *Panes) View(th *paint.Theme, body image.Rectangle) []string {
 	banner := p.Banner(th, body.Dx(), body.Dy()-max(3, body.Dy()*2/5))
 	body.Max.Y -= len(banner)
-	return append(p.share(th, body), banner...)
+	return append(p.share(th, body, len(banner) > 0), banner...)
 }
 
-func (p *Panes) share(th *paint.Theme, body image.Rectangle) []string {
+func (p *Panes) share(th *paint.Theme, body image.Rectangle, crowded bool) []string {
 	p.events.area, p.preview.area = image.Rectangle{}, image.Rectangle{}
 	width, height := body.Dx(), body.Dy()
 	switch {
 	case p.Shown() && width >= besideWidth:
 		body.Min.X = body.Max.X - min(72, width*2/5)
 		return paint.Beside(p.desk.Tree.View(th, width-body.Dx(), height, time.Now()), p.sides(th, body, true))
-	case p.Shown() && height >= pairHeight:
+	case p.Shown() && height >= pairHeight && (!crowded || height >= 2*pairHeight):
 		body.Min.Y = body.Max.Y - height*9/20
 		return append(p.desk.Tree.View(th, width, height-body.Dy(), time.Now()), p.sides(th, body, false)...)
 	case p.focus != nil:

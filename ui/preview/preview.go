@@ -77,6 +77,7 @@ func (p *Pane) read() {
 	case r.Tab == nil:
 		p.text = summary(p.desk.Tree.Under(r).Tabs)
 	default:
+		p.text.count = "reading…"
 		client, id := p.desk.Client.On(r.Browser.ID), r.Tab.ID
 		p.desk.Go(func(ctx context.Context) desk.Then {
 			page, err := client.Peek(ctx, id)

@@ -43,7 +43,9 @@ func (s *shelf) load(e layout.Entry, earlier int) {
 				return
 			}
 			c.layout, c.tree, t.Name, t.Aside = l, t, title(e), c.standing
-			if e.Versions > 1 {
+			if isBackup(e) {
+				t.Name = "Backup of " + model.Clean(e.Browser) + ", " + t.Name
+			} else if e.Versions > 1 {
 				t.Name += fmt.Sprintf(", version %d of %d", e.Versions-earlier, e.Versions)
 			}
 			c.compare(s.desk.Here())

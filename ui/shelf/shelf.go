@@ -73,7 +73,7 @@ func (s *shelf) list(name string, then func()) {
 func (s *shelf) find() {
 	words := strings.Fields(model.Fold(s.search))
 	s.shown = slices.DeleteFunc(slices.Clone(s.entries), func(e layout.Entry) bool {
-		name := model.Fold(e.Name + " " + title(e))
+		name := model.Fold(e.Name + " " + e.Browser + " " + title(e))
 		return slices.ContainsFunc(words, func(word string) bool {
 			return !strings.Contains(name, word) && !strings.Contains(s.texts[e.Name], word)
 		})

@@ -11,7 +11,7 @@ import (
 	"github.com/tabtiller/tabtiller/ui/paint"
 )
 
-func isBackup(e layout.Entry) bool { return e.Browser != "" }
+func isBackup(e layout.Entry) bool { return e.Run != "" }
 
 // title is an entry's clean name. A backup's is its time.
 func title(e layout.Entry) string {
@@ -26,7 +26,7 @@ func (s *shelf) Cover(th *paint.Theme, width, height int) []string {
 	const pairWidth = 76
 	switch {
 	case width >= pairWidth:
-		s.listWidth = min(52, max(36, width*2/5))
+		s.listWidth = min(52, max(37, width*2/5))
 		return paint.Beside(s.drawList(th, s.listWidth, height), s.drawContents(th, width-s.listWidth, height))
 	case s.inside:
 		s.listWidth = 0
@@ -53,7 +53,7 @@ func (s *shelf) drawList(th *paint.Theme, width, height int) []string {
 		box.Lines = th.Paragraph(th.Dim, empty, width-2)
 	}
 	for i := s.top; i < min(len(s.shown), s.top+s.height); i++ {
-		const ageWidth = 5
+		const ageWidth = 6
 		e, l := s.shown[i], th.Choice(width-2, i == s.cursor)
 		size, badge, style := " "+model.Count(e.Tabs, "tab"), "", th.Good
 		if e.Problem != "" {
@@ -67,7 +67,11 @@ func (s *shelf) drawList(th *paint.Theme, width, height int) []string {
 		} else {
 			l.Add(th.Accent, "≡ ")
 		}
-		l.Fit(th.Text, title(e), leave+th.Width(badge), nil).Fit(style, badge, leave, nil).Pad(leave).Add(th.Dim, size)
+		l.Fit(th.Text, title(e), leave+th.Width(badge), nil).Fit(style, badge, leave, nil)
+		if l.Room() > leave+6 {
+			l.Fit(th.Dim, "  "+model.Clean(e.Browser), leave, nil)
+		}
+		l.Pad(leave).Add(th.Dim, size)
 		box.Lines = append(box.Lines, l.Right(th.Dim, model.Age(time.Since(e.Saved))+" ").String())
 	}
 	return th.Box(box.Sized(s.height))

@@ -26,7 +26,9 @@ const (
 type Record struct {
 	model.Event
 	Kind Kind
-	Tab  model.TabID
+	// Tab has meaning only in Run, the browser's run at the time.
+	Tab model.TabID
+	Run string
 	// Level and Text are a console line's. A loss or a note has only Text.
 	Level, Text string
 	// Count is how many events it stands for; it tells of the last.
@@ -75,7 +77,10 @@ func (r *Record) keep(b *model.Browser) {
 	for i, arg := range r.Args {
 		r.Args[i] = bytes.Clone(arg)
 	}
-	if b != nil && b.Tab(r.Tab) != nil {
+	if b == nil {
+		return
+	}
+	if r.Run = b.Run; b.Tab(r.Tab) != nil {
 		r.title, r.url = b.Tab(r.Tab).Title, b.Tab(r.Tab).Address()
 	}
 }
@@ -99,7 +104,6 @@ func (r *Record) classify(b *model.Browser) Kind {
 	var id int
 	var info struct {
 		WindowID, NewWindowID, OldWindowID model.WindowID
-		ID                                 model.GroupID
 		TabIDs                             []model.TabID
 	}
 	switch r.Name {
@@ -126,8 +130,12 @@ func (r *Record) classify(b *model.Browser) Kind {
 			return "selected"
 		}
 	case model.GroupCreated, model.GroupUpdated, model.GroupMoved, model.GroupRemoved:
-		if r.Decode(&info) == nil && b.Groups[info.ID] != nil {
-			r.look = b.Groups[info.ID].Look
+		var g model.Group
+		if r.Decode(&g) == nil && b.Groups[g.ID] != nil {
+			if r.look = b.Groups[g.ID].Look; r.Name == model.GroupUpdated && g == *b.Groups[g.ID] {
+				// Chrome also announces an update that changes nothing, as the probe for a drag is.
+				return ""
+			}
 		}
 		return "group"
 	case model.WindowCreated, model.WindowRemoved, model.WindowFocused:

@@ -83,6 +83,8 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 	site := text.Host
 	if _, path, ok := strings.Cut(text.URL, site); ok && wide && model.Web(text.URL) {
 		site += strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")
+	} else if strings.HasPrefix(text.URL, "chrome-extension:") {
+		site = "extension" // Its host is 32 random letters.
 	}
 	l.Pad(siteWidth+ageWidth).Fit(th.Dim, site, ageWidth, find)
 	l.Right(ageStyle, age+" ")
