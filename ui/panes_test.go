@@ -57,6 +57,7 @@ func TestEventsPane(t *testing.T) {
 	// A loss passes every filter, and the watch goes on after it.
 	u.keys("c").Sees("Stopped watching the console")
 	u.w.StopWorker(t)
+	u.is("[Work: a] inbox c")
 	u.Sees("lost     Some of webNavigation.onCommitted may have been missed")
 	u.keys("W enter").Sees("Stopped watching webNavigation")
 	browsertest.Eventually(t, func() error {

@@ -54,7 +54,7 @@ func (s *shelf) list(name string, then func()) {
 		layouts, err := s.desk.Client.Library().List()
 		backups, failure := s.desk.Client.Backups(ctx)
 		return func() {
-			s.entries, s.texts, s.open = append(layouts, backups...), nil, nil
+			s.entries, s.texts, s.open = slices.Concat(layouts, backups), nil, nil
 			if name != "" {
 				s.search, s.inside = "", false
 				s.cursor = max(0, slices.IndexFunc(s.entries, func(e layout.Entry) bool { return e.Name == name }))

@@ -63,11 +63,12 @@ func (r *Record) Searchable() string {
 
 func (r *Record) tell(w *Words) (subject, detail string) {
 	var tab model.Tab
-	if r.title+r.url != "" {
+	switch {
+	case r.title+r.url != "":
 		subject = name(r.title, r.url)
-	} else if r.Name == model.TabCreated && r.Decode(&tab) == nil || r.Decode(new(int), &struct{}{}, &tab) == nil {
+	case r.Name == model.TabCreated && r.Decode(&tab) == nil, r.Name == model.TabUpdated && r.Decode(new(int), &struct{}{}, &tab) == nil:
 		subject = name(tab.Title, tab.Address())
-	} else if r.Tab != 0 {
+	case r.Tab != 0:
 		subject = "tab " + strconv.Itoa(int(r.Tab))
 	}
 	switch r.Kind {
