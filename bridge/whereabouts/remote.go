@@ -17,8 +17,11 @@ import (
 func OverSSH() bool { return os.Getenv("SSH_CONNECTION") != "" }
 
 // Tunnel is the command that brings the hub's port to that computer. Its number
-// must stay the same, since the hub refuses a request that names another.
-func Tunnel(port int) string { return fmt.Sprintf("ssh -N -L %d:127.0.0.1:%[1]d HOST", port) }
+// must stay the same, since the hub refuses a request that names another. At
+// its usual level, ssh logs every probe that the extension makes for a stopped hub.
+func Tunnel(port int) string {
+	return fmt.Sprintf("ssh -N -o LogLevel=error -L %d:127.0.0.1:%[1]d HOST", port)
+}
 
 // InWSL reports whether this is Linux inside Windows.
 func InWSL() bool { return distribution() != "" }

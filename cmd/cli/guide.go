@@ -74,7 +74,8 @@ func dialogKeys() string {
 	case runtime.GOOS == "windows", whereabouts.InWSL():
 		return `paste the path beside "Folder:" and click "Select Folder".`
 	}
-	return "press ctrl+l, paste the path and press enter."
+	// In Chromium's GTK dialog, enter is Cancel.
+	return "press ctrl+l, paste the path and click Open (enter may cancel)."
 }
 
 func (a *app) explainReloading(setup settings.Setup, browser string) {

@@ -75,7 +75,7 @@ func TestSetupInWSLUsesWindowsOwnDisk(t *testing.T) {
 func TestSetupAndDoctorOverSSHGiveTheTunnel(t *testing.T) {
 	w := browsertest.New(t, nil)
 	t.Setenv("SSH_CONNECTION", "test")
-	tunnel := fmt.Sprintf("ssh -N -L %d:127.0.0.1:%[1]d HOST", w.Setup.Port)
+	tunnel := fmt.Sprintf("ssh -N -o LogLevel=error -L %d:127.0.0.1:%[1]d HOST", w.Setup.Port)
 	w.Fails(t, 0, tunnel, "setup")
 	w.Fails(t, 1, tunnel, "doctor")
 	dir := filepath.Join(t.TempDir(), "it's here")

@@ -87,8 +87,9 @@ func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {
 	if err := a.awaitExtension(ctx, setup); err != nil {
 		return err
 	}
-	if setup.Autostart == nil {
-		yes := a.confirm(ctx, "Start the hub at login, so that your tabs are always backed up?", false)
+	// Only a desktop's login runs the entry.
+	if setup.Autostart == nil && !whereabouts.OverSSH() && !whereabouts.InWSL() {
+		yes := a.confirm(ctx, "Start tabtiller in the background at login, to always back up tabs?", false)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -141,7 +142,8 @@ func (a *app) awaitExtension(ctx context.Context, setup settings.Setup) error {
 				a.say("✓ %s is connected, with %s.", b.Name, model.Count(b.Tabs, "tab"))
 			}
 			if said == "" {
-				a.say("To add another browser or profile, load this folder into it: %s", whereabouts.AsBrowserSees(ctx, setup.ExtensionDir))
+				a.say("To add another browser or profile, load this folder into it:")
+				a.say("  %s", whereabouts.AsBrowserSees(ctx, setup.ExtensionDir))
 			} else if said == "load" {
 				a.explainWhatShows(setup)
 			}

@@ -76,7 +76,7 @@ func firstRun(t *testing.T, binary string) {
 	}
 
 	t.Cleanup(func() { run(t, "", binary, "bridge", "stop") })
-	term = termtest.Start(t, exec.Command(binary, "setup", "--autostart=false"), 100, 40, termtest.Timeout(browsertest.Patience))
+	term = termtest.Start(t, exec.Command(binary, "setup"), 100, 40, termtest.Timeout(browsertest.Patience))
 	term.Sees("Waiting for the browser")
 	browser, err := launch.Start(browsertest.Context(t), launch.Options{
 		ProfileDir: filepath.Join(home, "profile"), Extensions: []string{filepath.Join(home, "extension")}, Headless: true,
