@@ -12,6 +12,7 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 GORELEASER_VERSION := 2.11.2
 GORELEASER := bin/tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+APIREF := bridge/apiref/members.tsv bridge/apiref/permissions.txt
 EXTENSION := bridge/extension
 NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
 FZF := bin/tools/fzf
@@ -23,7 +24,7 @@ SOAK ?= 10m
 
 # Go takes the version from git: the tag, or else the commit.
 build:
-	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/tabtiller ./cmd/tabtiller
+	CGO_ENABLED=0 go build -trimpath -buildvcs=$$(git rev-parse HEAD >/dev/null 2>&1 && echo true || echo false) -o bin/tabtiller ./cmd/tabtiller
 
 demo: build
 	@.ci/need browser
@@ -71,8 +72,8 @@ lint-js: $(NODE_MODULES)
 # Fails if the API reference is not what its generator writes.
 lint-apiref:
 	@.ci/need node
-	go generate ./bridge/apiref
-	git diff --exit-code --stat bridge/apiref/members.tsv bridge/apiref/permissions.txt
+	@before=$$(cksum $(APIREF)) && go generate ./bridge/apiref && \
+		{ [ "$$before" = "$$(cksum $(APIREF))" ] || { echo "bridge/apiref was stale, and has been rewritten" >&2; false; }; }
 
 $(GOLANGCI):
 	@.ci/install-tool $@ $(GOLANGCI_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint

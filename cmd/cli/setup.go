@@ -141,10 +141,11 @@ func (a *app) awaitExtension(ctx context.Context, setup settings.Setup) error {
 			for _, b := range status.Browsers {
 				a.say("✓ %s is connected, with %s.", b.Name, model.Count(b.Tabs, "tab"))
 			}
-			if said == "" {
+			switch said {
+			case "":
 				a.say("To add another browser or profile, load this folder into it:")
 				a.say("  %s", whereabouts.AsBrowserSees(ctx, setup.ExtensionDir))
-			} else if said == "load" {
+			case "load":
 				a.explainWhatShows(setup)
 			}
 			return nil

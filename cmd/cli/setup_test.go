@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
+	"github.com/tabtiller/tabtiller/bridge/launch"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/ui/termtest"
 )
@@ -77,7 +78,7 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 		"SIGKILL": func(term *termtest.Term) { term.Signal(syscall.SIGKILL) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			temp, err := os.MkdirTemp("", "d") // Short, for the browser's socket.
+			temp, err := launch.MkdirTemp("d") // Short, for the browser's socket.
 			browsertest.Must(t, err)
 			defer os.RemoveAll(temp) //nolint:errcheck // It is in the temporary folder.
 			cmd := w.Command("demo", "--headless", "--tabs", 12)

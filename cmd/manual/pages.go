@@ -59,7 +59,7 @@ func describe(page *strings.Builder, cmd *cobra.Command, heading string) {
 			about = cmd.Short + ".\n" + about
 		}
 		var parts []string
-		for _, part := range []string{about, cmd.Example, cmd.LocalFlags().FlagUsagesWrapped(100)} {
+		for _, part := range []string{about, cmd.Example, cmd.LocalFlags().FlagUsagesWrapped(80)} {
 			if part = strings.Trim(part, "\n"); part != "" {
 				parts = append(parts, part)
 			}
