@@ -42,10 +42,10 @@ func Generate(seed uint64, shape Shape) *model.Browser {
 			URL:          fmt.Sprintf("https://%s/%d/%s", hosts[random.IntN(len(hosts))], i, url.PathEscape(phrase(1+random.IntN(3), "-"))),
 			LastAccessed: float64(time.Now().Add(-time.Duration(random.IntN(720)) * time.Hour).UnixMilli()),
 		}
-		switch dice := random.IntN(40); {
-		case dice == 0:
+		switch {
+		case random.IntN(40) == 0:
 			t.URL += "?state=" + strings.Repeat("0123456789abcdef", 10+random.IntN(40))
-		case dice < 3 && i > 0:
+		case i%20 == 13:
 			twin := tabs[random.IntN(i)]
 			t.URL, t.Title = twin.URL, twin.Title
 		}
