@@ -32,7 +32,7 @@ demo: build
 
 # Many packages start a browser, so only two run at a time.
 test:
-	@.ci/need browser display font $(if $(RACE),cc)
+	@.ci/need browser display font recipes $(if $(RACE),cc)
 	go test -count=1 -p 2 $(if $(RACE),-race) $(PKGS)
 
 bench: $(FZF)

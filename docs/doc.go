@@ -1,0 +1,2 @@
+// Package docs is the manual. Its tests run the manual's examples.
+package docs
