@@ -2,6 +2,7 @@
 #   make demo            try tabtiller on a throwaway browser; ARGS='--tabs 500' passes flags
 #   make test            run the tests; RACE=1 adds the race detector
 #   make bench           time everything beside its baseline; BENCH=Growth picks a part
+#   make screenshots     draw the manual's pictures
 #   make soak            break things at random for ten minutes; SOAK=1h for longer
 #   make lint            check the Go code and the extension
 #   make docs            rewrite docs/commands.md and docs/keys.md
@@ -20,7 +21,7 @@ PKGS ?= ./...
 BENCH ?= .
 SOAK ?= 10m
 
-.PHONY: build demo test bench soak lint lint-go lint-js lint-apiref docs dist dist-check
+.PHONY: build demo test bench screenshots soak lint lint-go lint-js lint-apiref docs dist dist-check
 
 # Go takes the version from git: the tag, or else the commit.
 build:
@@ -38,6 +39,10 @@ test:
 bench: $(FZF)
 	@.ci/need browser
 	PATH="$(abspath $(dir $(FZF))):$$PATH" go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 1h ./cmd/bench
+
+screenshots:
+	@.ci/need browser display font more-fonts camera
+	go test -count=1 -tags screenshots ./screenshots
 
 soak:
 	@.ci/need browser
