@@ -69,9 +69,17 @@ func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 func (n Notes) Lasting(b *Browser) Notes {
 	kept := n.Only(b, func(w *Window) bool { return !w.Incognito })
 	kept.Adoptions, kept.Prompts = nil, nil
-	for _, s := range kept.Sessions {
-		s.Attended = false
+	holds := map[string]bool{}
+	for _, claim := range kept.Claims {
+		holds[claim.Session] = true
 	}
+	// Even the name of a session whose tabs were all incognito may say what they were.
+	for name, s := range kept.Sessions {
+		if s.Attended = false; !holds[name] && s.Group.ID == 0 && len(s.Sites) == 0 {
+			delete(kept.Sessions, name)
+		}
+	}
+	kept.Turnovers = slices.DeleteFunc(kept.Turnovers, func(t Turnover) bool { return len(t.Claims) == 0 })
 	return kept
 }
 

@@ -32,7 +32,7 @@ type Place struct {
 	Right  TabID    `json:"right,omitempty"`
 	Pinned bool     `json:"pinned,omitempty"`
 	Group  GroupID  `json:"group"`
-	Look   Look     `json:"look,omitzero"`
+	Look   Look     `json:"look"`
 }
 
 // Session is a named owner of tabs. Which tabs it holds is in Notes.Claims.
@@ -40,7 +40,7 @@ type Session struct {
 	// Current is the tab that it last opened, adopted or switched to. It may have
 	// gone since; own.Current has the answer then.
 	Current TabID        `json:"current,omitempty"`
-	Group   ManagedGroup `json:"group,omitzero"`
+	Group   ManagedGroup `json:"group"`
 	// Agent identifies the agent that last worked in it, and Attended says that
 	// one is connected.
 	Agent    string `json:"agent,omitempty"`

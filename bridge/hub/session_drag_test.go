@@ -159,14 +159,15 @@ func TestRealMouseDrag(t *testing.T) {
 	w.Is(t, "a c b")
 
 	// The hub's looking does not keep the person from dragging a refused tab out.
-	w.Run(t, "sleep", w.ID(t, "c"))
+	w.Chrome(t, nil, "await chrome.tabs.update(%s, {url: 'chrome://version/'})", w.ID(t, "c"))
+	w.Is(t, "a chrome://version/ b")
 	term, a = guided(t, w)
-	addToGroup(t, w, a, "c")
-	term.Sees("it is asleep")
+	addToGroup(t, w, a, "chrome://version/")
+	term.Sees("cannot be adopted")
 	m.grab(2, dragging)
-	m.dragUntil(-30, func() bool { return index("c") == 0 })
+	m.dragUntil(-30, func() bool { return index("chrome://version/") == 0 })
 	m.do("mouseup 1")
 	term.Press("ctrl+c")
 	exits(t, term, 130, "cancelled")
-	w.Is(t, "c a b")
+	w.Is(t, "chrome://version/ a b")
 }

@@ -45,7 +45,7 @@ func (s *sessions) finish(r request, req wire.FinishRequest) (own.Report, error)
 	if _, err = h.perform(r, req.Browser, a); req.DryRun || len(ended) == 0 {
 		return report, err
 	}
-	if err == nil && !req.Unrecorded && !a.outcome.Undoable && len(report.Kept)+len(report.Released) > 0 {
+	if err == nil && !a.outcome.Undoable && !req.Unrecorded {
 		err = s.recordBare(a, ended)
 	}
 	h.locked(func() { h.endWatches(name, "its session was finished") })
@@ -75,8 +75,13 @@ func (s *sessions) finishing(browsers []*browser, req wire.FinishRequest) ([]*br
 // recordBare gives a finish that changed no tab a step to undo all the same.
 func (s *sessions) recordBare(a *action, ended map[*browser]model.Turnover) error {
 	a.step = history.Step{ID: s.hub.history.NewID(), Label: a.label, Time: time.Now()}
-	for b := range ended {
-		a.step.Parts = append(a.step.Parts, history.Part{Browser: b.id(), Run: b.about.Run})
+	for b, turnover := range ended {
+		if len(turnover.Claims) > 0 {
+			a.step.Parts = append(a.step.Parts, history.Part{Browser: b.id(), Run: b.about.Run})
+		}
+	}
+	if len(a.step.Parts) == 0 {
+		return nil
 	}
 	a.outcome.Undoable = true
 	return s.hub.put(a.step, false)

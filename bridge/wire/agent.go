@@ -65,7 +65,7 @@ type Act struct {
 	Wait     time.Duration `json:"wait,omitempty"`
 	Text     string        `json:"text,omitempty"`
 	Keep     []model.TabID `json:"keep,omitempty"`
-	Intent   intent.Intent `json:"intent,omitzero"`
+	Intent   intent.Intent `json:"intent"`
 }
 
 // AgentView is all that an agent may know of the browser after an Act.
