@@ -125,6 +125,9 @@ func TestHostileTextStaysText(t *testing.T) {
 	u.keys("esc : 'list' enter").Sees("TITLE")
 	u.keys("esc :").Paste("group " + address)
 	u.keys("enter").Sees("✗")
+	u.keys("o").Paste(address + "?" + strings.Repeat("x", 150))
+	u.Sees("xxx")
+	u.keys(strings.Repeat("x ", 30) + "esc")
 
 	w.Run(t, "layout", "save", "N"+evil)
 	u.keys("L enter G").Sees("Nevil", "me:***@")

@@ -16,6 +16,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/ui/live"
 )
 
@@ -128,7 +129,13 @@ func TestRestartedBrowserInheritsNoMarks(t *testing.T) {
 func TestRandomLocalKeys(t *testing.T) {
 	random, keys := rand.New(rand.NewPCG(3, 4)), []rune("jjjkkgG[]hl-+ vV/f?mmMtrcWsoeei⇥⇥1⌫⎋⎋⎋⎋")
 	r := shown(sample(120))
-	for range 3000 {
+	acted := event(model.Acted, intent.Outcome{Label: "Moved 9 tabs", Calls: make([]intent.Call, 9)})
+	asks := model.Notes{Adoptions: []model.Adoption{{ID: "1", Steps: []string{"one", "two"}}}, Prompts: []model.SitePrompt{{ID: "2"}}}
+	for i := range 3000 {
+		if i%50 == 0 {
+			notes := []model.Notes{{}, asks}[random.IntN(2)]
+			r.hear(bridge.Update{Events: []model.Event{acted, event(model.NotesChanged, notes)}})
+		}
 		r.cols, r.rows = 20+random.IntN(140), 6+random.IntN(30)
 		key := keys[random.IntN(len(keys))]
 		if mode := r.desk.Mode().Keys(); mode == keymap.Tidy || mode == keymap.Color || mode == keymap.Events && key == 'c' {
@@ -163,7 +170,8 @@ func TestEventsPaneIsBoundedAndShowsLosses(t *testing.T) {
 	if before, after := heap(6000), heap(18000); after > before+1<<20 {
 		t.Errorf("the heap grew from %d to %d bytes", before, after)
 	}
-	if screen := r.hear(bridge.Update{State: sample(1000), Lost: 77}); !strings.Contains(screen, "77 events came too fast") {
+	r.hear(bridge.Update{State: sample(1000), Lost: 77})
+	if screen := r.press("⇥ "); !strings.Contains(screen, "77 events came too fast") {
 		t.Errorf("the loss is not shown:\n%s", screen)
 	}
 }

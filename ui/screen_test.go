@@ -79,9 +79,11 @@ func TestColumnsStayStraightAtAnySize(t *testing.T) {
 			t.Errorf("out of line:\n%s", u.Screen())
 		}
 	}
+	w.Run(t, "layout", "save", "tiny")
 	for _, size := range [][2]int{{1, 1}, {12, 4}, {30, 8}} {
 		u.Resize(size[0], size[1])
 		u.keys("? esc f 'w' esc s esc t esc m j esc / 'is:' tab esc : tab esc G c esc g x n")
+		u.keys("L enter j space esc esc esc S esc e i tab k r esc tab G esc e i")
 	}
 	u.Resize(60, 12)
 	u.keys(": 'list' enter").Sees(":list", "TITLE")

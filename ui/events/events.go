@@ -27,6 +27,7 @@ type Pane struct {
 	paused *pause
 	// drawn has the record on each line as last drawn.
 	drawn []*story.Record
+	flood flood
 }
 
 type pause struct {
@@ -41,6 +42,7 @@ func New(d *desk.Desk, names func() []string) *Pane {
 	p.adding = watchPrompt(d, names, p.watchTyped)
 	d.Mirror.Observe = func(e model.Event, b *model.Browser) { p.log.add(story.Of(e, b)) }
 	d.OnNews = func(news live.News) { p.log.gaps(news, &d.Mirror) }
+	d.OnUpdate = append(d.OnUpdate, p.pace)
 	return p
 }
 

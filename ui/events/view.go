@@ -40,7 +40,7 @@ func (p *Pane) View(th *paint.Theme, width, height int, focused bool) []string {
 		if at.cursor == 0 && p.log.forgot {
 			box.Note = "older ones were let go"
 		}
-	} else if records, box.Count = p.newest(room), "following"; len(records) > 0 {
+	} else if records, box.Count = p.following(room), "following"; len(records) > 0 {
 		cursor = records[len(records)-1]
 	}
 	p.drawn = p.drawn[:0]

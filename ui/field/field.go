@@ -115,6 +115,14 @@ func (f *Field) word(way int) int {
 // Draw adds the text, or a hint if there is none, to a line that ends at column
 // right of row y. It leaves some cells free, and puts the frame's caret there.
 func (f *Field) Draw(frame *paint.Frame, l *paint.Line, right, y, leave int, hint string) {
+	// A password is hidden before the text scrolls, which could cut its URL's scheme off.
+	if shown := []rune(model.Redact(f.Text())); !slices.Equal(shown, f.text) {
+		same := 0
+		for same < min(len(shown), f.caret) && shown[same] == f.text[same] {
+			same++
+		}
+		f = &Field{text: shown, caret: max(same, f.caret+len(shown)-len(f.text)), selected: f.selected}
+	}
 	room := l.Room() - leave
 	from := max(0, min(f.caret, f.caret-room+1))
 	for from < f.caret && frame.Width(string(f.text[from:f.caret])) >= room {
