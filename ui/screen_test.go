@@ -37,7 +37,7 @@ func TestCursorFoldsAndMouse(t *testing.T) {
 
 func TestFilterJumpAndPick(t *testing.T) {
 	u := start(t, "apple Émile@docs [R/red/collapsed: banana] | cherry@docs")
-	u.keys("/ 'emi'").Sees("1 tab", "1 of 3")
+	u.keys("/ 'emi'").Sees("/ emi", "1 tab", "1 of 3")
 	u.at("Émile")
 	x, y := u.Find("Émile")
 	if cells := u.Snapshot().Cells[y]; cells[x+2].Style.Underline == 0 || cells[x+3].Style.Underline != 0 {
