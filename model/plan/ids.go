@@ -82,7 +82,9 @@ func (r Renaming) Arrangement(a Arrangement) Arrangement {
 	for _, s := range a.Strips {
 		s.Window, s.Active = r.Window(s.Window), r.Tab(s.Active)
 		for i, slot := range s.Slots {
-			s.Slots[i].Tab, s.Slots[i].Group = r.Tab(slot.Tab), r.Group(slot.Group)
+			if s.Slots[i].Tab = r.Tab(slot.Tab); slot.Group != model.NoGroup {
+				s.Slots[i].Group = r.Group(slot.Group)
+			}
 		}
 	}
 	return a

@@ -80,9 +80,22 @@ func (w *Wish) NewTab(page Page) Slot {
 // exist now or are to be opened. Tabs that it did not mention stay behind
 // their left neighbours.
 func (w Wish) Complete(now Arrangement) Wish {
+	w.placeholder() // New ids must differ from those of the strips set aside below.
 	w.Arrangement, w.Open = w.Clone(), maps.Clone(w.Open)
+	now.Each(SetOf(slices.Collect(maps.Keys(w.Open))), func(slot *Slot) { delete(w.Open, slot.Tab) })
+	w.Close, w.Sleep, w.Reload = w.existing(now, w.Close), w.existing(now, w.Sleep), w.existing(now, w.Reload)
+	// Most wishes leave most windows as they are, and those need no work.
+	all, looks := w.Strips, w.Looks
+	now, w.Arrangement = Differing(now, w.Arrangement)
+	untouched := slices.DeleteFunc(all, func(s *Strip) bool { return slices.Contains(w.Strips, s) })
+	for id, look := range now.Looks {
+		if _, ok := looks[id]; !ok {
+			looks[id] = look
+		}
+	}
+	w.Looks = maps.Clone(looks)
+
 	live := now.places()
-	maps.DeleteFunc(w.Open, func(id model.TabID, _ Page) bool { _, exists := live[id]; return exists })
 	mentioned := make(Set, len(live))
 	for _, s := range w.Strips {
 		s.Slots = slices.DeleteFunc(s.Slots, func(slot Slot) bool {
@@ -96,18 +109,27 @@ func (w Wish) Complete(now Arrangement) Wish {
 	for _, s := range now.Strips {
 		w.addUnmentioned(s, mentioned)
 	}
-	for id, look := range now.Looks {
-		if _, ok := w.Looks[id]; !ok {
-			w.Looks[id] = look
-		}
-	}
 	w.Legalize()
 	w.keepGroupsAlive(now, live)
-	gone := func(id model.TabID) bool { _, exists := live[id]; _, opens := w.Open[id]; return !exists && !opens }
-	w.Close = slices.DeleteFunc(slices.Clone(w.Close), gone)
-	w.Sleep = slices.DeleteFunc(slices.Clone(w.Sleep), gone)
-	w.Reload = slices.DeleteFunc(slices.Clone(w.Reload), gone)
+	for _, s := range untouched {
+		for i, slot := range s.Slots {
+			if slot.Group != model.NoGroup && !s.Splits(i) {
+				w.Looks[slot.Group] = looks[slot.Group]
+			}
+		}
+	}
+	w.Strips = append(w.Strips, untouched...)
 	return w
+}
+
+// existing returns those of ids that are open now or are to be opened.
+func (w Wish) existing(now Arrangement, ids []model.TabID) []model.TabID {
+	if len(ids) == 0 {
+		return nil
+	}
+	missing := SetOf(ids)
+	now.Each(missing, func(slot *Slot) { missing[slot.Tab] = false })
+	return slices.DeleteFunc(slices.Clone(ids), func(id model.TabID) bool { _, opens := w.Open[id]; return missing[id] && !opens })
 }
 
 func (w *Wish) addUnmentioned(now *Strip, mentioned Set) {
