@@ -123,10 +123,13 @@ func exchange[Request, Reply, Report any](ctx context.Context, c *Client, peer *
 	for seen := c.seen.Load(); reply.Seq > seen && !c.seen.CompareAndSwap(seen, reply.Seq); {
 		seen = c.seen.Load()
 	}
-	if raw, ok := any(&result).(*json.RawMessage); ok {
+	switch raw := any(&result).(type) {
+	case *json.RawMessage:
 		*raw = reply.Body
-	} else if len(reply.Body) > 0 {
-		if _, broken := json.Parse(reply.Body, &result, json.DontCopyRawMessage); broken != nil {
+	case *wire.Verbatim:
+		*raw = wire.Verbatim(reply.Body)
+	default:
+		if _, broken := json.Parse(reply.Body, &result, json.DontCopyRawMessage); broken != nil && len(reply.Body) > 0 {
 			return result, fmt.Errorf("reading the hub's answer to %s: %w", op, broken)
 		}
 	}

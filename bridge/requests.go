@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -36,14 +37,24 @@ func (c *Client) State(ctx context.Context) (model.State, error) {
 // List returns the "tabs" that match a query, the "groups" or the "windows" as
 // a JSON array of wire.TabRow, wire.GroupRow or wire.WindowRow.
 func (c *Client) List(ctx context.Context, of, query string) (json.RawMessage, error) {
-	return ask(ctx, c, wire.OpList, wire.ListRequest{Target: c.target, Of: of, Query: query})
+	return c.Lines(ctx, of, query)
 }
 
-// Columns is List for a terminal: only some columns, as clean text.
+// Lines is List for a terminal or a pipe: a line for each row, with only some
+// columns, as clean text divided by tabs.
+func (c *Client) Lines(ctx context.Context, of, query string, columns ...string) ([]byte, error) {
+	text, err := ask(ctx, c, wire.OpList, wire.ListRequest{Target: c.target, Of: of, Query: query, Columns: columns})
+	if err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+// Columns is Lines cut into cells.
 func (c *Client) Columns(ctx context.Context, of, query string, columns ...string) (rows [][]string, err error) {
-	raw, err := ask(ctx, c, wire.OpList, wire.ListRequest{Target: c.target, Of: of, Query: query, Columns: columns})
-	if err == nil {
-		_, err = json.Parse(raw, &rows, json.ZeroCopy)
+	text, err := c.Lines(ctx, of, query, columns...)
+	for line := range strings.Lines(string(text)) {
+		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
 	}
 	return rows, err
 }

@@ -1,7 +1,10 @@
 package hub
 
 import (
+	"bytes"
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,7 +19,7 @@ import (
 func (h *Hub) installLists() { handle(h, wire.OpList, h.list) }
 
 // list answers from the mirror with only the rows and columns that are asked for.
-func (h *Hub) list(r request, req wire.ListRequest) (json.RawMessage, error) {
+func (h *Hub) list(r request, req wire.ListRequest) (wire.Verbatim, error) {
 	q, err := query.Parse(req.Query)
 	if err != nil {
 		return nil, err
@@ -32,7 +35,7 @@ func (h *Hub) list(r request, req wire.ListRequest) (json.RawMessage, error) {
 	defer h.mu.Unlock()
 	switch req.Of {
 	case "tabs":
-		return encodeRows(browsers, req.Columns, tabColumn, func(m *model.Browser) []wire.TabRow { return tabRows(m, q) })
+		return encodeRows(browsers, req.Columns, tabColumn, func(m *model.Browser) iter.Seq[wire.TabRow] { return tabRows(m, q) })
 	case "groups":
 		return encodeRows(browsers, req.Columns, groupColumn, groupRows)
 	case "windows":
@@ -44,44 +47,51 @@ func (h *Hub) list(r request, req wire.ListRequest) (json.RawMessage, error) {
 // column gives a row's cell as clean text.
 type column[Row any] func(*model.Browser, *Row) string
 
-func encodeRows[Row any](browsers []*browser, names []string, find func(string) column[Row], rowsOf func(*model.Browser) []Row) (json.RawMessage, error) {
+func encodeRows[Row any](browsers []*browser, names []string, find func(string) column[Row], rowsOf func(*model.Browser) iter.Seq[Row]) (wire.Verbatim, error) {
 	columns := make([]column[Row], len(names))
 	for i, name := range names {
 		if columns[i] = find(name); columns[i] == nil {
 			return nil, model.Errorf(model.Usage, "there is no column %q", name)
 		}
 	}
-	objects, table := []Row{}, [][]string{}
+	out := []byte("[")
+	if len(columns) > 0 {
+		out = nil
+	}
 	for _, b := range browsers {
-		rows := rowsOf(b.mirror)
-		if len(columns) == 0 {
-			objects = append(objects, rows...)
-			continue
-		}
-		cells := make([]string, 0, len(rows)*len(columns))
-		for i := range rows {
+		out = slices.Grow(out, 256*b.mirror.TabCount())
+		var row Row
+		var err error
+		for row = range rowsOf(b.mirror) {
 			for _, cell := range columns {
-				cells = append(cells, cell(b.mirror, &rows[i]))
+				out = append(append(out, cell(b.mirror, &row)...), '\t')
 			}
-			table = append(table, cells[i*len(columns):])
+			if len(columns) > 0 {
+				out[len(out)-1] = '\n'
+			} else if out, err = json.Append(out, &row, 0); err != nil {
+				return nil, err
+			} else {
+				out = append(out, ',')
+			}
 		}
 	}
-	if len(columns) == 0 {
-		return json.Append(make([]byte, 0, 512*len(objects)), objects, 0)
+	if len(columns) > 0 {
+		return out, nil
 	}
-	return json.Append(make([]byte, 0, 192*len(table)), table, 0)
+	return append(bytes.TrimSuffix(out, []byte(",")), ']'), nil
 }
 
-func tabRows(m *model.Browser, q query.Query) []wire.TabRow {
-	rows, matches := make([]wire.TabRow, 0, m.TabCount()), q.Matcher(m, time.Now())
-	for _, w := range m.Windows {
-		for i, t := range w.Tabs {
-			if matches(t) {
-				rows = append(rows, tabRow(m, t, i))
+func tabRows(m *model.Browser, q query.Query) iter.Seq[wire.TabRow] {
+	return func(yield func(wire.TabRow) bool) {
+		matches := q.Matcher(m, time.Now())
+		for _, w := range m.Windows {
+			for i, t := range w.Tabs {
+				if matches(t) && !yield(tabRow(m, t, i)) {
+					return
+				}
 			}
 		}
 	}
-	return rows
 }
 
 func tabRow(m *model.Browser, t *model.Tab, index int) wire.TabRow {
@@ -122,7 +132,8 @@ func flags(pairs ...any) string {
 	return strings.Join(set, ",")
 }
 
-func groupRows(m *model.Browser) (rows []wire.GroupRow) {
+func groupRows(m *model.Browser) iter.Seq[wire.GroupRow] {
+	var rows []wire.GroupRow
 	sizes := map[model.GroupID]int{}
 	for t := range m.Tabs() {
 		sizes[t.GroupID]++
@@ -130,7 +141,7 @@ func groupRows(m *model.Browser) (rows []wire.GroupRow) {
 	for _, g := range m.OrderedGroups() {
 		rows = append(rows, wire.GroupRow{Group: g, Tabs: sizes[g.ID], Browser: m.Name})
 	}
-	return rows
+	return slices.Values(rows)
 }
 
 func groupColumn(name string) column[wire.GroupRow] {
@@ -146,7 +157,8 @@ func groupColumn(name string) column[wire.GroupRow] {
 	}[name]
 }
 
-func windowRows(m *model.Browser) (rows []wire.WindowRow) {
+func windowRows(m *model.Browser) iter.Seq[wire.WindowRow] {
+	var rows []wire.WindowRow
 	groups := map[model.WindowID]int{}
 	for _, g := range m.Groups {
 		groups[g.WindowID]++
@@ -159,7 +171,7 @@ func windowRows(m *model.Browser) (rows []wire.WindowRow) {
 			})
 		}
 	}
-	return rows
+	return slices.Values(rows)
 }
 
 func windowColumn(name string) column[wire.WindowRow] {

@@ -117,11 +117,10 @@ func say(conn *websocket.Conn, op string, g Greeting) error {
 }
 
 func hear(conn *websocket.Conn, op string) (g Greeting, err error) {
-	conn.SetReadLimit(handshakeSize)
 	if err := conn.SetReadDeadline(time.Now().Add(handshakeTime)); err != nil {
 		return g, err
 	}
-	header, body, err := read(conn)
+	header, body, err := read(conn, handshakeSize)
 	if err != nil {
 		return g, err
 	}

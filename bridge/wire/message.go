@@ -1,12 +1,13 @@
 // Package wire is the protocol between the hub, the extension and clients.
 //
 // Each WebSocket text message is one line of JSON, the Header, followed by a
-// JSON body. The body is scanned only by whoever needs it.
+// body, nearly always JSON. The body is scanned only by whoever needs it.
 package wire
 
 import (
 	"bytes"
 	"fmt"
+	"io"
 
 	"github.com/gorilla/websocket"
 	"github.com/segmentio/encoding/json"
@@ -22,6 +23,8 @@ type Header struct {
 	Error *model.Error `json:"error,omitempty"`
 	// Seq, on the hub's replies, counts the changes that it had published by then.
 	Seq int64 `json:"seq,omitempty"`
+	// Size, if given, is the body's length, so that it can be read in one piece.
+	Size int `json:"size,omitempty"`
 }
 
 // The ops that are about another request.
@@ -30,14 +33,22 @@ const (
 	OpCancel   = "cancel"
 )
 
+// Verbatim is a body that is sent and received as it is. It need not be JSON.
+type Verbatim []byte
+
 // Encode writes one message. A json.RawMessage body is taken as it is.
 func Encode(header Header, body any) ([]byte, error) {
-	message, err := json.Append(make([]byte, 0, 512), header, 0)
+	raw, verbatim := body.(Verbatim)
+	if encoded, ok := body.(json.RawMessage); ok && len(encoded) > 0 {
+		raw, verbatim = Verbatim(encoded), true
+	}
+	header.Size = len(raw)
+	message, err := json.Append(make([]byte, 0, 512+len(raw)), header, 0)
 	if err != nil {
 		return nil, err
 	}
 	message = append(message, '\n')
-	if raw, ok := body.(json.RawMessage); ok && len(raw) > 0 {
+	if verbatim {
 		message = append(message, raw...)
 	} else if message, err = json.Append(message, body, json.TrustRawMessage); err != nil {
 		return nil, fmt.Errorf("writing a message: %w", err)
@@ -57,10 +68,22 @@ func Decode(message []byte) (header Header, body []byte, err error) {
 	return header, body, nil
 }
 
-func read(conn *websocket.Conn) (Header, []byte, error) {
-	_, message, err := conn.ReadMessage()
+// read takes the next message, which is at most limit bytes long.
+func read(conn *websocket.Conn, limit int) (Header, []byte, error) {
+	conn.SetReadLimit(int64(limit))
+	_, r, err := conn.NextReader()
 	if err != nil {
 		return Header{}, nil, err
 	}
-	return Decode(message)
+	message := bytes.NewBuffer(make([]byte, 0, 4*bytes.MinRead))
+	if _, err = io.CopyN(message, r, 2*bytes.MinRead); err == nil {
+		if header, _, unread := Decode(message.Bytes()); unread == nil {
+			message.Grow(max(0, min(header.Size, limit)) + bytes.MinRead)
+		}
+		_, err = message.ReadFrom(r)
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // CopyN returns it bare.
+		return Header{}, nil, err
+	}
+	return Decode(message.Bytes())
 }

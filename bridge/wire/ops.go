@@ -22,7 +22,7 @@ const (
 	OpStop    Op[StopRequest, None]            = "stop"
 	OpFollow  Op[FollowRequest, Update]        = "follow"
 	OpState   Op[Target, model.State]          = "state"
-	OpList    Op[ListRequest, json.RawMessage] = "list"
+	OpList    Op[ListRequest, Verbatim]        = "list"
 	OpCall    Op[CallRequest, json.RawMessage] = "call"
 	OpDo      Op[DoRequest, intent.Outcome]    = "do"
 	OpHistory Op[Target, intent.History]       = "history"
@@ -102,7 +102,7 @@ type ListRequest struct {
 	// Of is "tabs", "groups" or "windows".
 	Of    string `json:"of"`
 	Query string `json:"query,omitempty"`
-	// Columns, if given, asks for arrays of clean text instead of objects.
+	// Columns, if given, asks for lines of clean, tab-separated text instead of JSON.
 	Columns []string `json:"columns,omitempty"`
 }
 

@@ -43,7 +43,6 @@ type Listener func(Header, []byte)
 
 // NewPeer takes over a connection. Nothing moves until Serve is called.
 func NewPeer(conn *websocket.Conn) *Peer {
-	conn.SetReadLimit(MaxMessage)
 	return &Peer{conn: conn, done: make(chan struct{}), wake: make(chan struct{}, 1), pending: map[int64]Listener{}}
 }
 
@@ -60,7 +59,7 @@ func (p *Peer) Serve(patience time.Duration, handle Listener) error {
 			deadline = time.Now().Add(patience)
 		}
 		_ = p.conn.SetReadDeadline(deadline) // A broken socket fails the read below.
-		header, body, err := read(p.conn)
+		header, body, err := read(p.conn, MaxMessage)
 		if err != nil {
 			return err
 		}

@@ -43,8 +43,8 @@ type app struct {
 
 // Main runs the command line and returns its exit code.
 func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	// The process ends with Main, so the signals are never handed back.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	a := &app{paths: settings.Default(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
 		a.width = max(width, 40)
@@ -64,7 +64,7 @@ func (a *app) client() *bridge.Client { return a.hub.On(a.browser).As(a.session)
 
 // run parses and runs one command line.
 func (a *app) run(ctx context.Context, args []string) error {
-	root, parsed := a.root(), false
+	root, parsed := a.root(append(args, "")[0]), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if a.inUI && cmd.Annotations[takesTerminal] != "" {
 			return usage("`%s` needs a terminal of its own", cmd.CommandPath())

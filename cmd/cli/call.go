@@ -9,7 +9,6 @@ import (
 	"github.com/segmentio/encoding/json"
 	"github.com/spf13/cobra"
 
-	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/apiref"
 	"github.com/tabtiller/tabtiller/bridge/runner"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -21,13 +20,6 @@ func (a *app) callCommands() []*cobra.Command {
 		a.watchCommand(), a.callCommand(), a.describeCommand(),
 		a.peekCommand(), a.evalCommand(), a.cdpCommand(), a.consoleCommand(), a.logsCommand(), a.doctorCommand(),
 	}
-}
-
-// sessionClient adds --session, and returns what gives the client that heeds it.
-func (a *app) sessionClient(cmd *cobra.Command) func() *bridge.Client {
-	var session string
-	cmd.Flags().Var(filled{&session}, "session", "act for this `SESSION`")
-	return func() *bridge.Client { return a.client().As(session) }
 }
 
 // timed adds --timeout to a command whose RunE is set.
@@ -70,7 +62,7 @@ func (a *app) callCommand() *cobra.Command {
 		Example: `  tabtiller call tabs.query '[{"audible":true}]'`,
 		Args:    cobra.RangeArgs(1, 2), ValidArgsFunction: first(completeMembers(apiref.Method)),
 	}
-	client := a.sessionClient(cmd)
+	a.sessionFlag(cmd, "act for this `SESSION`")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		raw, err := parseArguments(append(words, "[]")[1])
 		if err != nil {
@@ -80,7 +72,7 @@ func (a *app) callCommand() *cobra.Command {
 		for _, arg := range raw {
 			args = append(args, arg)
 		}
-		result, err := client().Call(cmd.Context(), words[0], args...)
+		result, err := a.client().Call(cmd.Context(), words[0], args...)
 		if err != nil {
 			return err
 		}

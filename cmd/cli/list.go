@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -38,15 +39,19 @@ func (a *app) listCommand(of, use, short string, query *string, forPipe, forTerm
 			}
 			return a.printJSON(raw)
 		}
-		if *chosen == "" {
-			*chosen = map[bool]string{true: forTerminal, false: forPipe}[a.width > 0]
+		if a.width == 0 {
+			lines, err := a.client().Lines(cmd.Context(), of, terms, strings.Split(cmp.Or(*chosen, forPipe), ",")...)
+			if err == nil {
+				_, err = a.stdout.Write(lines)
+			}
+			return err
 		}
-		columns := strings.Split(*chosen, ",")
+		columns := strings.Split(cmp.Or(*chosen, forTerminal), ",")
 		rows, err := a.client().Columns(cmd.Context(), of, terms, columns...)
 		if err != nil {
 			return err
 		}
-		if len(rows) == 0 && a.width > 0 {
+		if len(rows) == 0 {
 			a.say("No %s", of)
 		}
 		return a.printTable(columns, rows)

@@ -67,18 +67,9 @@ func (a *app) printTable(headings []string, rows [][]string) error {
 	if a.width > 0 && len(rows) > 0 {
 		return a.printAligned(headings, rows)
 	}
-	size := 0
+	var text []byte
 	for _, row := range rows {
-		for _, cell := range row {
-			size += len(cell) + 1
-		}
-	}
-	text := make([]byte, 0, size)
-	for _, row := range rows {
-		for _, cell := range row {
-			text = append(append(text, cell...), '\t')
-		}
-		text[len(text)-1] = '\n'
+		text = append(append(text, strings.Join(row, "\t")...), '\n')
 	}
 	_, err := a.stdout.Write(text)
 	return err

@@ -14,14 +14,14 @@ import (
 
 // onTab completes a command whose first word is a tab.
 func (a *app) onTab(cmd *cobra.Command, run func(client *bridge.Client, tab model.TabID, words []string) error) *cobra.Command {
-	client := a.sessionClient(cmd)
+	a.sessionFlag(cmd, "act for this `SESSION`")
 	cmd.ValidArgsFunction = first(a.completeTabs)
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
 		tab, err := parseTab(words[0])
 		if err != nil {
 			return err
 		}
-		return run(client(), tab, words[1:])
+		return run(a.client(), tab, words[1:])
 	}
 	return cmd
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/wire"
 )
 
-// root builds the tree of commands.
-func (a *app) root() *cobra.Command {
+// root builds the tree of commands, but stops once it has the one wanted: the
+// rest would cost a tenth of a short command's time.
+func (a *app) root(wanted string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tabtiller",
 		Short: "Manage a real browser's windows, tab groups and tabs from the terminal",
@@ -26,26 +27,32 @@ TABS is Chrome's tab ids, or - for lines on stdin that start with one, or
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", a.json, "print one JSON value")
 	root.PersistentFlags().StringVar(&a.browser, "browser", a.browser, "use only the browser with this `NAME`")
-	section := func(title string, commands ...[]*cobra.Command) {
+	const starting, reading, organizing, keeping, reaching, lending = "Getting started", "Reading", "Organizing", "Layouts and browsers", "Events, calls and pages", "Sessions"
+	for _, title := range []string{starting, reading, organizing, keeping, reaching, lending} {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, cmd := range slices.Concat(commands...) {
-			cmd.GroupID = title
-			root.AddCommand(cmd)
+	}
+	// Those that people bind to hotkeys come first.
+	for _, family := range []struct {
+		section string
+		build   func() []*cobra.Command
+	}{
+		{reading, a.listCommands}, {organizing, a.screenCommands}, {organizing, a.organizeCommands}, {organizing, a.tidyCommands},
+		{organizing, a.historyCommands}, {reaching, a.callCommands}, {lending, a.sessionCommands}, {keeping, a.layoutCommands},
+		{keeping, a.sendCommands}, {starting, a.setupCommands}, {starting, a.demoCommands}, {starting, a.bridgeCommands},
+	} {
+		commands := family.build()
+		for _, cmd := range commands {
+			cmd.GroupID = family.section
+		}
+		if root.AddCommand(commands...); slices.ContainsFunc(commands, func(cmd *cobra.Command) bool { return cmd.Name() == wanted }) {
+			break
 		}
 	}
-	section("Getting started", a.setupCommands(), a.demoCommands(), a.bridgeCommands())
-
-	section("Reading", a.listCommands())
-
-	section("Organizing", a.screenCommands(), a.organizeCommands(), a.tidyCommands(), a.historyCommands())
-	section("Layouts and browsers", a.layoutCommands(), a.sendCommands())
-
-	section("Events, calls and pages", a.callCommands())
-
-	section("Sessions", a.sessionCommands())
-
 	return root
 }
+
+// Tree returns the commands for the manual to describe. They cannot be run.
+func Tree() *cobra.Command { return (&app{}).root("") }
 
 // parent makes a command that only holds others.
 func parent(name, short string, children ...*cobra.Command) *cobra.Command {

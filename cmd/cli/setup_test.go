@@ -116,6 +116,9 @@ func TestListOnATerminalAndInJSON(t *testing.T) {
 			t.Errorf("%s is %v, and in Chrome %v", field, rows[2][field], chromes[field])
 		}
 	}
+	if rows[0]["favIconUrl"] != "data:," {
+		t.Errorf("the first tab is %v", rows[0])
+	}
 	if len(rows) != 4 || rows[2]["groupTitle"] != "Research" || rows[2]["session"] != "task" || rows[2]["browser"] != "Chromium" {
 		t.Errorf("list printed %v", rows)
 	}

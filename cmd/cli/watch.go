@@ -19,7 +19,7 @@ func (a *app) watchCommand() *cobra.Command {
   tabtiller watch --cdp 123 Network.responseReceived`,
 		ValidArgsFunction: completeMembers(apiref.Event),
 	}
-	s, client := a.newStream(cmd), a.sessionClient(cmd)
+	s := a.newStream(a.sessionFlag(cmd, "act for this `SESSION`"))
 	var args, tab string
 	cmd.Flags().Var(filled{&args}, "args", "a `JSON` array of the filter arguments that follow the listener in addListener")
 	cmd.Flags().Var(filled{&tab}, "cdp", "watch DevTools protocol events or domains of this `TAB` instead")
@@ -36,7 +36,7 @@ func (a *app) watchCommand() *cobra.Command {
 				return err
 			}
 		}
-		return s.run(cmd.Context(), client())
+		return s.run(cmd.Context(), a.client())
 	}
 	return cmd
 }
