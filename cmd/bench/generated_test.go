@@ -89,30 +89,16 @@ func BenchmarkImport(b *testing.B) {
 	}
 }
 
+// filtering types four words, and clears the line after each.
+var filtering = strings.Fields("r e p o r t ctrl+u k e r n ctrl+u i n v o ctrl+u d o c s ctrl+u")
+
 // BenchmarkLocalKeys times keys that stay in the UI at 10,000 tabs, beside fzf on the same lines.
 func BenchmarkLocalKeys(b *testing.B) {
 	f := feed(b, modeltest.Shape{Tabs: 10_000, Windows: 20, Groups: 300})
 	finder := exec.Command("fzf")
 	finder.Stdin = strings.NewReader(f.Run(b, "list", "--columns", "title,url").Out)
 	fzf := open(b, finder, "10000/10000")
-	// A key has had its effect when the count of matches has changed.
-	words := []string{"report", "kernel", "invoice", "garden", "weekly", "budget"}
-	filterKeys := func(s screen, count func(screen string) string) (t times) {
-		for _, word := range slices.Repeat(words, 6) {
-			for i := range 3 {
-				t = append(t, s.key(word[i:i+1], func(before, now string) bool {
-					return count(before) != count(now) || i == 0 && strings.Contains(now, "/ "+word[:1])
-				}))
-			}
-			s.Press("ctrl+u")
-			time.Sleep(3 * typing)
-		}
-		return t
-	}
-	baseline := filterKeys(fzf, func(screen string) string {
-		upTo, _, _ := strings.Cut(screen, "/10000")
-		return upTo[strings.LastIndexByte(upTo, ' ')+1:] + map[bool]string{true: "typed"}[!strings.HasSuffix(strings.TrimSpace(screen), ">")]
-	})
+	baseline := fzf.repeat(filtering...)
 	fzf.quit()
 
 	ui := openUI(b, f.World)
@@ -121,29 +107,26 @@ func BenchmarkLocalKeys(b *testing.B) {
 		faster("key to screen, "+work, t, baseline, "fzf's filter", 2)
 		target("key to screen, "+work+", p99", ms(t.at(99)), "target 8 ms", t.at(99) < 8*time.Millisecond)
 	}
-	alternate := func(first, second string, shows func(before, now string) bool) times {
-		return slices.Concat(sample(50, func() time.Duration { return ui.key(first, shows) }, func() time.Duration { return ui.key(second, shows) })...)
-	}
 	typed := func(opener string) times {
 		ui.Press(opener)
 		defer ui.Press("esc")
-		return filterKeys(ui, func(screen string) string { return screen })
+		return ui.repeat(filtering...)
 	}
-	report("cursor", alternate("j", "k", cursorMoved))
-	report("half a page", alternate("ctrl+d", "ctrl+u", changed))
-	report("mark all", alternate("ctrl+a", "esc", changed))
-	report("fold all", alternate("-", "+", changed))
+	report("cursor", ui.repeat("j", "k"))
+	report("half a page", ui.repeat("ctrl+d", "ctrl+u"))
+	report("mark all", ui.repeat("ctrl+a", "esc"))
+	report("fold all", ui.repeat("-", "+"))
 	report("filter", typed("/"))
 	report("fuzzy jump", typed("f"))
 	ui.Press("g", "j", "j", "m")
-	report("move mode", alternate("j", "k", changed))
+	report("move mode", ui.repeat("j", "k"))
 	ui.Press("esc")
 	mib, _ := usage(b, ui.cmd.Process.Pid)
 	target("UI memory, 10000 tabs", fmt.Sprintf("%.1f MiB", mib), "target 60 MiB", mib < 60)
 
 	stop := f.storm(2000)
 	defer stop()
-	report("cursor, 2000 events/s", alternate("j", "k", cursorMoved))
+	report("cursor, 2000 events/s", ui.repeat("j", "k"))
 	shown, n := *f.browser.Windows[0].Tabs[2], 0
 	t := sample(200, func() time.Duration {
 		n++

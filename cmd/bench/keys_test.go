@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -48,11 +49,22 @@ func showing(text string) func(_, now string) bool {
 	return func(_, now string) bool { return strings.Contains(now, text) }
 }
 
-func changed(before, now string) bool { return before != now }
-
-func cursorMoved(before, now string) bool {
-	row := func(screen string) int { return strings.Count(screen[:max(0, strings.Index(screen, "│›"))], "\n") }
-	return row(now) > 0 && row(now) != row(before)
+// repeat times a round of keys that ends where it began, again and again. A key
+// is done when the screen is what it came to rest at in an untimed round.
+func (s screen) repeat(keys ...string) (t times) {
+	atRest := make([]string, len(keys))
+	for i, key := range slices.Concat(keys, keys) {
+		s.Press(key)
+		time.Sleep(5 * typing)
+		atRest[i%len(keys)] = s.Screen()
+	}
+	for i := 0; i < 200 || i%len(keys) > 0; i++ {
+		took := s.key(keys[i%len(keys)], func(_, now string) bool { return now == atRest[i%len(keys)] })
+		if keys[i%len(keys)] != "ctrl+u" || len(keys) == 2 {
+			t = append(t, took)
+		}
+	}
+	return t
 }
 
 func (s screen) quit() {

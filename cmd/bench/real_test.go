@@ -99,10 +99,12 @@ func (s stage) besideChrome(b *testing.B) {
 			return time.Duration(millis * float64(time.Millisecond))
 		}
 	}
-	// Each side starts on a browser that has finished drawing what the other did.
+	// Each side starts on a browser that has finished drawing what the other did,
+	// and whose worker has just been spoken to.
 	calm := func(work func() time.Duration, undo bool) func() time.Duration {
 		return func() time.Duration {
 			s.calm(b)
+			s.Chrome(b, nil, "")
 			took := work()
 			if undo {
 				s.Run(b, "undo")
@@ -118,11 +120,11 @@ func (s stage) besideChrome(b *testing.B) {
 	back := func(work func() time.Duration) func() time.Duration {
 		return func() time.Duration { s.Run(b, "focus", s.live); return calm(work, false)() }
 	}
-	report("focus", sample(21, back(command(b, s.World, "Showed", "focus", other)), back(native("", show, "", other, window))))
+	report("focus", sample(41, back(command(b, s.World, "Showed", "focus", other)), back(native("", show, "", other, window))))
 	s.Run(b, "focus", s.live)
 	s.Run(b, "undo")
 
-	report("move", sample(21, calm(command(b, s.World, "Moved", "move", loose[0]), true),
+	report("move", sample(41, calm(command(b, s.World, "Moved", "move", loose[0]), true),
 		calm(native("const {index} = await chrome.tabs.get(a)", "await chrome.tabs.move(a, {index: -1})", "await chrome.tabs.move(a, {index})", loose[0]), false)))
 
 	// Chrome gathers these itself, so a first grouping leaves them adjacent for the rest.
@@ -130,7 +132,7 @@ func (s stage) besideChrome(b *testing.B) {
 	grouping := append([]any{"group", "--title", "Bench"}, anys(block)...)
 	s.Run(b, grouping...)
 	s.Run(b, "ungroup", "--group", "Bench")
-	report(fmt.Sprint("group ", len(block)), sample(21, calm(command(b, s.World, "Grouped", grouping...), true),
+	report(fmt.Sprint("group ", len(block)), sample(41, calm(command(b, s.World, "Grouped", grouping...), true),
 		calm(native("", `await chrome.tabGroups.update(await chrome.tabs.group({tabIds: a, createProperties: {windowId: b}}), {title: "Bench", color: "red"})`, "await chrome.tabs.ungroup(a)", block, window), false)))
 	s.Run(b, "undo")
 	s.Run(b, "undo")
@@ -141,7 +143,7 @@ func (s stage) besideChrome(b *testing.B) {
 			return calm(closing(id), false)()
 		}
 	}
-	report("close", sample(21,
+	report("close", sample(41,
 		doomed(func(id string) func() time.Duration { return command(b, s.World, "Closed", "close", id) }),
 		doomed(func(id string) func() time.Duration { return native("", "await chrome.tabs.remove(+a)", "", id) })))
 }
