@@ -77,7 +77,10 @@ func (c *Client) Backups(ctx context.Context) ([]layout.Entry, error) {
 	running := map[string]string{}
 	status, _ := c.Status(ctx, false) // With no hub, no browser's run is known to go on.
 	for _, b := range status.Browsers {
-		running[b.ID] = b.Run
+		// A run can outlast its windows, and is then as good as over.
+		if b.Tabs > layout.FewTabs {
+			running[b.ID] = b.Run
+		}
 	}
 	return c.Library().Backups(running)
 }

@@ -66,7 +66,7 @@ func (b *Browser) tabUpdated(e Event) error {
 	// The tab in an update can be ahead of events still to come. That does no
 	// harm to what its page is like, but its place comes from changeInfo alone.
 	t.Title, t.URL, t.PendingURL, t.FavIconURL, t.Status = page.Title, page.URL, page.PendingURL, page.FavIconURL, page.Status
-	t.Audible, t.MutedInfo, t.OpenerTabID = page.Audible, page.MutedInfo, page.OpenerTabID
+	t.Audible, t.MutedInfo, t.OpenerTabID, t.SplitViewID = page.Audible, page.MutedInfo, page.OpenerTabID, page.SplitViewID
 	t.Discarded, t.AutoDiscardable, t.Frozen = page.Discarded, page.AutoDiscardable, page.Frozen
 	if change.Pinned != nil {
 		t.Pinned = *change.Pinned
@@ -162,7 +162,10 @@ func (b *Browser) tabsSelected(e Event) error {
 	}
 	for _, t := range w.Tabs {
 		if e.Name == TabHighlighted {
-			t.Highlighted = slices.Contains(info.TabIDs, t.ID)
+			shown := t.Shown()
+			if t.Highlighted = slices.Contains(info.TabIDs, t.ID); shown && !t.Shown() {
+				t.LastAccessed = float64(e.Time)
+			}
 			continue
 		}
 		// No event carries lastAccessed, so stamp the tab shown and the one left.

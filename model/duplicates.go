@@ -23,7 +23,7 @@ func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
 	}
 	const loose, grouped, protected = 0, 1, 2
 	standing := func(t *Tab) int {
-		if _, owned := b.Notes.Claims[t.ID]; owned || t.Pinned || t.Active || t.Audible {
+		if _, owned := b.Notes.Claims[t.ID]; owned || t.Pinned || t.Shown() || t.Audible {
 			return protected
 		}
 		if t.GroupID != NoGroup {

@@ -28,6 +28,7 @@ type Tab struct {
 	WindowID        WindowID  `json:"windowId"`
 	GroupID         GroupID   `json:"groupId"`
 	OpenerTabID     TabID     `json:"openerTabId,omitempty"`
+	SplitViewID     int       `json:"splitViewId"`
 	Title           string    `json:"title"`
 	URL             string    `json:"url"`
 	PendingURL      string    `json:"pendingUrl,omitempty"`
@@ -82,9 +83,13 @@ func (t *Tab) Loading() bool { return t.Status == "loading" }
 // came back with the browser and has not been shown yet.
 func (t *Tab) Asleep() bool { return t.Discarded || t.Status == "unloaded" }
 
-// Idle is how long the tab has been out of sight: zero for an active tab.
+// Shown reports whether the tab's window shows it. Only one half of a split view
+// is active, but both are highlighted.
+func (t *Tab) Shown() bool { return t.Active || t.SplitViewID > 0 && t.Highlighted }
+
+// Idle is how long the tab has been out of sight.
 func (t *Tab) Idle(now time.Time) time.Duration {
-	if t.Active {
+	if t.Shown() {
 		return 0
 	}
 	return max(0, now.Sub(time.UnixMilli(int64(t.LastAccessed))))

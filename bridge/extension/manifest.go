@@ -32,7 +32,7 @@ func manifest(s settings.Setup) map[string]any {
 		"description":            "Lets the tabtiller program on this computer see and arrange your tabs.",
 		"version":                "1.0",
 		"key":                    publicKey,
-		"minimum_chrome_version": "120",
+		"minimum_chrome_version": "137",
 		"background":             map[string]any{"service_worker": "worker.js", "type": "module"},
 		"icons":                  map[string]string{"16": "icon16.png", "32": "icon32.png", "48": "icon48.png", "128": "icon128.png"},
 		"action":                 map[string]any{"default_popup": "popup.html"},

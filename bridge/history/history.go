@@ -28,6 +28,8 @@ type Step struct {
 	// before and its after.
 	Unfinished bool   `json:"unfinished,omitempty"`
 	Parts      []Part `json:"parts"`
+	// Secret marks a step whose label may speak of something incognito.
+	Secret bool `json:"-"`
 }
 
 // Part is what a step last did in one browser.

@@ -194,6 +194,11 @@ func TestSecretsAndIncognitoStayOffTheDisk(t *testing.T) {
 	if !w.Tab(t, "HIDDEN1").Incognito {
 		t.Error("an incognito tab came back in a normal window")
 	}
+	// With its tab gone, all that is left of this step is its label.
+	w.Run(t, "pin", w.ID(t, "HIDDEN2"))
+	w.Chrome(t, nil, `await chrome.tabs.remove(%s)`, w.ID(t, "HIDDEN2"))
+	w.Mirrored(t)
+	w.Fails(t, 0, "Undid: Pinned", "undo")
 	w.Try(t, "", "call", "tabs.create", `[{"url": "nope://x?token=QUERY", "bad": 1}]`)
 	logs := w.Run(t, "logs", "--limit", 1).Out
 	w.Run(t, "bridge", "stop")

@@ -43,6 +43,8 @@ type part struct {
 	job    *runner.Job
 	// failure is why the job ended early.
 	failure error
+	// recorded is the time of its latest checkpoint.
+	recorded time.Time
 }
 
 // perform carries out an action in the connected browsers, or the one named.
@@ -146,13 +148,18 @@ func (h *Hub) run(r request, t *turn, a *action, p *part) error {
 	if err := t.Take(r); err != nil {
 		return err
 	}
-	t.on = p.browser
+	h.locked(func() {
+		if t.on, t.closing = p.browser, nil; !a.unrecorded {
+			t.closing = plan.SetOf(p.Close)
+		}
+	})
 	t.Idle(false)
 	defer t.Idle(true)
 	p.job = &runner.Job{
 		Browser: p.browser, Turn: t, Base: p.base, Want: p.Wish,
 		Progress:    func(report intent.Progress) { r.progress(report) },
-		BeforeClose: func() error { return h.record(a, false, true) },
+		Opened:      func() { h.checkpoint(a, p) },
+		BeforeClose: func() error { return h.beforeClose(a, p) },
 	}
 	p.failure = p.job.Run(r)
 	return p.failure

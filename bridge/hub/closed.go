@@ -7,6 +7,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"github.com/tabtiller/tabtiller/bridge/extension"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
@@ -32,8 +33,13 @@ func (h *Hub) installClosed() *closedTabs {
 }
 
 func (c *closedTabs) observe(b *browser, e model.Event) {
-	if e.Name != model.TabRemoved || e.By != "" {
+	if e.Name != model.TabRemoved {
 		return
+	}
+	for t := range b.acting {
+		if t.closing[e.Tab()] {
+			return
+		}
 	}
 	m := b.mirror
 	t := m.Tab(e.Tab())
@@ -53,7 +59,7 @@ func (c *closedTabs) observe(b *browser, e model.Event) {
 }
 
 func worthReopening(address string) bool {
-	return address != "" && address != "about:blank" && model.Host(address) != "newtab"
+	return address != "" && address != "about:blank" && model.Host(address) != "newtab" && model.Host(address) != extension.ID
 }
 
 // list returns the closed tabs that are not open again, newest first. Chrome's

@@ -204,3 +204,24 @@ func TestAPromptAndAHungPageBlockNothing(t *testing.T) {
 	w.Run(t, "undo")
 	w.Is(t, "a b draft@mail hung@slow")
 }
+
+func TestAHubKilledWhileTabsOpenLeavesThemToUndo(t *testing.T) {
+	w := browsertest.New(t, nil)
+	relay := w.Relay(t)
+	w.Start(t).Connected(t, 1).Arrange(t, "a")
+	hub, _ := os.FindProcess(status(t, w).PID)
+	opened := 0
+	relay.Judge(func(call wire.NativeCall) browsertest.Fate {
+		if call.Method == "tabs.create" {
+			if opened++; opened == 3 {
+				_ = hub.Kill()
+				return browsertest.Cut
+			}
+		}
+		return browsertest.Pass
+	})
+	w.Fails(t, 4, "", "open", w.Address("x"), w.Address("y"), w.Address("z"), "--group", "New")
+	w.Is(t, "a x y")
+	w.Connected(t, 1).Run(t, "undo")
+	w.Is(t, "a")
+}

@@ -189,7 +189,6 @@ func TestALargeCloseComesBackWhole(t *testing.T) {
 		scene += " t" + strconv.Itoa(i)
 	}
 	w := browsertest.Shared(t).Arrange(t, scene+"]")
-	w.Run(t, "sleep", "--group", "G")
 	w.Run(t, "close", "--group", "G")
 	w.Is(t, "keep")
 	w.Run(t, "undo")
@@ -199,4 +198,25 @@ func TestALargeCloseComesBackWhole(t *testing.T) {
 			t.Errorf("%s came back awake", tab.URL)
 		}
 	}
+}
+
+func TestBothHalvesOfASplitViewAreShownAndGroupedTogether(t *testing.T) {
+	w := browsertest.Shared(t).Arrange(t, "z *b c a")
+	w.Chrome(t, nil, `await chrome.tabs.createSplit([%s, %s])`, w.ID(t, "b"), w.ID(t, "c"))
+	w.Fails(t, 0, "Left 2 tabs awake", "sleep", "--query", "localhost")
+	w.Fails(t, 0, "Took “b” along", "group", w.ID(t, "c"), "--title", "G")
+	w.Is(t, "z [G: b c] a")
+	w.Run(t, "ungroup", w.ID(t, "b"))
+	w.Is(t, "z b c a")
+	w.Run(t, "undo")
+	w.Is(t, "z [G: b c] a")
+}
+
+func TestRestoreLeavesATabInItsPopup(t *testing.T) {
+	w := browsertest.Shared(t).Arrange(t, "a b")
+	w.Chrome(t, nil, `await chrome.windows.create({url: %s, type: "popup"})`, w.Address("app"))
+	w.Loaded(t)
+	w.Mirrored(t)
+	w.Run(t, "layout", "save", "with a popup")
+	w.Fails(t, 0, "is open already", "layout", "restore", "with a popup")
 }

@@ -2,12 +2,14 @@ package hub
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/history"
 	"github.com/tabtiller/tabtiller/bridge/runner"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/plan"
 )
 
@@ -36,30 +38,69 @@ func (h *Hub) record(a *action, unfinished, durable bool) error {
 	if a.unrecorded {
 		return nil
 	}
-	step := a.step
-	step.Parts, step.Unfinished = nil, unfinished
+	a.step.Parts, a.step.Unfinished = nil, unfinished
 	h.locked(func() {
-		for _, p := range a.parts {
-			m := p.browser.mirror
-			step.Parts = append(step.Parts, history.Part{Browser: m.ID, Run: m.Run, Change: p.actual()})
+		for i, p := range a.parts {
+			if m := p.browser.mirror; i == 0 || p.job != nil {
+				a.step.Parts = append(a.step.Parts, history.Part{Browser: m.ID, Run: m.Run, Change: p.actual()})
+			}
 		}
 	})
-	return h.put(step, durable)
+	return h.put(&a.step, durable)
 }
 
 // put stores a step, keeping whatever is incognito off the disk.
-func (h *Hub) put(step history.Step, durable bool) error {
-	public := step
+func (h *Hub) put(step *history.Step, durable bool) error {
+	public := *step
 	public.Parts = slices.Clone(step.Parts)
 	h.locked(func() {
 		for i, p := range public.Parts {
 			var whole bool
-			if public.Parts[i].Change, whole = p.Change.Public(h.browsers[p.Browser].mirror); !whole {
-				public.Label = "Changed tabs"
+			public.Parts[i].Change, whole = p.Change.Public(h.browsers[p.Browser].mirror)
+			step.Secret = step.Secret || !whole
+		}
+	})
+	if step.Secret {
+		public.Label = "Changed tabs"
+	}
+	return h.history.Put(*step, public, durable)
+}
+
+// checkpointTime is how often the ids of a large opening are recorded.
+const checkpointTime = 500 * time.Millisecond
+
+// checkpoint records the tabs that a part has opened so far. If the hub dies,
+// undo can then close them, or go on reopening without doing any twice.
+func (h *Hub) checkpoint(a *action, p *part) {
+	if a.unrecorded || len(p.Open) > plan.AwakeLimit && time.Since(p.recorded) < checkpointTime {
+		return
+	}
+	// conclude writes again, and reports.
+	if p.recorded = time.Now(); a.reverses == nil {
+		_ = h.record(a, true, false)
+	} else {
+		_ = h.history.Remade(p.browser.about.Run, p.job.IDs)
+	}
+}
+
+// beforeClose puts on disk what a part is about to close, as it is by now.
+func (h *Hub) beforeClose(a *action, p *part) (err error) {
+	p.browser.View(func(m *model.Browser) {
+		for id, page := range p.change.Closed {
+			if t := m.Tab(id); t != nil && t.Address() != page.URL {
+				if p.change.Closed[id] = plan.PageOf(t); a.kind == intent.Send {
+					err = model.Errorf(model.Failed, "the copies are open, but nothing was closed: %s has gone to another page meanwhile", intent.Name([]*model.Tab{t}))
+				}
 			}
 		}
 	})
-	return h.history.Put(step, public, durable)
+	if err != nil {
+		return err
+	}
+	if err := h.record(a, false, true); err != nil {
+		return fmt.Errorf("nothing was closed, because the undo record could not be written: %w", err)
+	}
+	return nil
 }
 
 // actual is the part's change with the ids that Chrome gave. The caller holds mu.
@@ -105,7 +146,7 @@ func (h *Hub) conclude(a *action, failure error) {
 		// Undoing again goes on from here. What Chrome refuses twice is given up.
 		step := *a.reverses
 		step.Unfinished = step.Unfinished || sent
-		err = h.put(step, false)
+		err = h.put(&step, false)
 	case !sent && a.reverses == nil:
 		_ = h.history.Drop(a.step.ID) // The action's own error says what is wrong with the disk.
 	default:

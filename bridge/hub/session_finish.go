@@ -84,7 +84,7 @@ func (s *sessions) recordBare(a *action, ended map[*browser]model.Turnover) erro
 		return nil
 	}
 	a.outcome.Undoable = true
-	return s.hub.put(a.step, false)
+	return s.hub.put(&a.step, false)
 }
 
 // end takes a finished session out of the notes, unless some of its tabs have

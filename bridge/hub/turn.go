@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/plan"
 )
 
 // turn is one action's hold on the right to change tabs. Only the action's own
@@ -14,6 +15,9 @@ type turn struct {
 	held bool
 	// on is the browser that the action is changing.
 	on *browser
+	// closing holds the tabs that it closes there and undo can bring back. It is
+	// guarded by the hub's mu.
+	closing plan.Set
 }
 
 // Take waits for the turn, unless it is held already.

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -29,7 +28,7 @@ func (j *Job) finish(ctx context.Context) error {
 		return err
 	}
 	if err := j.BeforeClose(); err != nil {
-		return fmt.Errorf("nothing was closed, because the undo record could not be written: %w", err)
+		return err
 	}
 	return j.close(ctx)
 }
@@ -37,7 +36,7 @@ func (j *Job) finish(ctx context.Context) error {
 func (j *Job) sleepAndWake(ctx context.Context) error {
 	loader := j.newLoader()
 	defer loader.wait()
-	for _, id := range j.awake() {
+	for _, id := range j.awake(j.drowsy) {
 		loader.lull(ctx, id, false)
 	}
 	var flying []flight
@@ -68,7 +67,7 @@ func (j *Job) sleepAndWake(ctx context.Context) error {
 	if err := j.muteAgain(context.WithoutCancel(ctx)); fatal(err) {
 		return err
 	}
-	if awake := j.awake(); len(awake) > 0 {
+	if awake := j.awake(j.lulled); len(awake) > 0 {
 		j.Notes = append(j.Notes, "Left "+model.Count(len(awake), "slow tab")+" loading instead of asleep")
 	}
 	return ctx.Err()
@@ -94,11 +93,12 @@ func (j *Job) muteAgain(ctx context.Context) error {
 	return j.sendAll(ctx, steps)
 }
 
-// awake returns the new tabs that should be asleep and are not.
-func (j *Job) awake() (ids []model.TabID) {
+// awake returns those of the new tabs that have not slept yet. One that has, and
+// so has another id, may have been woken by the person.
+func (j *Job) awake(among []model.TabID) (ids []model.TabID) {
 	j.Browser.View(func(b *model.Browser) {
-		for _, id := range j.drowsy {
-			if t := b.Tab(id); t != nil && !t.Asleep() && !t.Active {
+		for _, id := range among {
+			if t := b.Tab(id); t != nil && t.ID == id && !t.Asleep() && !t.Active {
 				ids = append(ids, t.ID)
 			}
 		}

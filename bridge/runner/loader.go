@@ -65,6 +65,9 @@ func titled(t *model.Tab) bool {
 // lull puts a tab to sleep once its page has arrived, unless it is to be shown.
 // Discarded any sooner, it would lose its URL.
 func (l *loader) lull(ctx context.Context, id model.TabID, shown bool) {
+	if !shown {
+		l.job.lulled = append(l.job.lulled, id)
+	}
 	l.watch(ctx, id, func(id model.TabID) {
 		if !shown {
 			_, _ = wait(context.WithoutCancel(ctx), l.job.Browser.Send("tabs.discard", id)) // One that stays awake is counted later.

@@ -51,9 +51,8 @@ func (j *Job) open(ctx context.Context) error {
 				j.fail(f, err)
 				break
 			}
-			if s.Page.Asleep {
-				j.drowsy = append(j.drowsy, j.IDs.Tabs[id])
-				loader.lull(ctx, j.IDs.Tabs[id], wish.Shows(id))
+			if j.Opened(); s.Page.Asleep {
+				loader.lull(ctx, j.IDs.Tabs[id], wish.Shows(id) || s.Op == plan.OpenWindow)
 			}
 		}
 	}

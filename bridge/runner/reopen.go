@@ -66,7 +66,7 @@ func (j *Job) reopen(ctx context.Context) error {
 		}
 		var twins []model.TabID
 		j.Browser.View(func(b *model.Browser) { twins = j.claim(b, byURL, known) })
-		if twins != nil {
+		if j.Opened(); twins != nil {
 			if err := j.land(firm, j.send(plan.Step{Op: plan.Close, Tabs: twins})); fatal(err) {
 				return err
 			}

@@ -47,6 +47,8 @@ type Job struct {
 	Want plan.Wish
 	// Progress is told how a slow job is going.
 	Progress func(intent.Progress)
+	// Opened is called each time that IDs has gained a tab.
+	Opened func()
 	// BeforeClose is called once all else is done. If it fails nothing is closed.
 	BeforeClose func() error
 
@@ -56,8 +58,9 @@ type Job struct {
 	Notes []string
 
 	now plan.Arrangement
-	// drowsy are new tabs that are to sleep once they are in place.
-	drowsy []model.TabID
+	// drowsy are reopened tabs that are to sleep once they are in place, and
+	// lulled all new tabs that were to sleep.
+	drowsy, lulled []model.TabID
 	// reopened are the tabs that came back from Chrome's recently closed.
 	reopened []model.TabID
 	// failures are the things that went wrong without stopping the job.

@@ -52,7 +52,7 @@ func (c *intentCommand) onTabs() *intentCommand {
 		c.in.Tabs, err = c.app.parseTabs(c.Context(), args)
 		return err
 	}
-	c.Flags().StringVarP(&c.in.Query, "query", "q", "", "the tabs that match this `QUERY`")
+	c.Flags().VarP(filled{&c.in.Query}, "query", "q", "the tabs that match this `QUERY`")
 	return c
 }
 

@@ -98,7 +98,8 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		text string
 	}{
 		{"close", 2, "say which tabs"},
-		{"close --query=", 2, "say which tabs"},
+		{"close --group R --query=", 2, "empty"},
+		{"close $a --browser=", 2, "empty"},
 		{"dedupe --query=", 2, "empty"},
 		{"close --query !stie:x", 2, "no such field"},
 		{"close $a 7 --json", 1, `"code":"TAB_NOT_FOUND"`},

@@ -26,7 +26,7 @@ TABS is Chrome's tab ids, or - for lines on stdin that start with one, or
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.screen(cmd.Context()) },
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", a.json, "print one JSON value")
-	root.PersistentFlags().StringVar(&a.browser, "browser", a.browser, "use only the browser with this `NAME`")
+	root.PersistentFlags().Var(filled{&a.browser}, "browser", "use only the browser with this `NAME`")
 	const starting, reading, organizing, keeping, reaching, lending = "Getting started", "Reading", "Organizing", "Layouts and browsers", "Events, calls and pages", "Sessions"
 	for _, title := range []string{starting, reading, organizing, keeping, reaching, lending} {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})

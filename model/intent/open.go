@@ -10,10 +10,6 @@ import (
 // MaxOpen is the most tabs that one intent opens.
 const MaxOpen = 20000
 
-// awakeLimit is how many pages may load at a stroke. More are put to sleep as
-// they arrive, so that the browser neither freezes nor fills its memory.
-const awakeLimit = 20
-
 func (d *drafter) open() error {
 	if len(d.in.URLs) == 0 || len(d.in.URLs) > MaxOpen {
 		return model.Errorf(model.Usage, "give between 1 and %d URLs to open", MaxOpen)
@@ -24,7 +20,7 @@ func (d *drafter) open() error {
 		if err != nil {
 			return err
 		}
-		block = append(block, d.NewTab(plan.Page{URL: address, Asleep: len(block) >= awakeLimit}))
+		block = append(block, d.NewTab(plan.Page{URL: address, Asleep: len(block) >= plan.AwakeLimit}))
 	}
 	s, group, err := d.destination(false)
 	if model.CodeOf(err) == model.GroupNotFound && !numeric(d.in.Into) {
@@ -100,7 +96,7 @@ func (d *drafter) duplicate() error {
 func (d *drafter) reopen() error {
 	remade := map[model.GroupID]model.GroupID{}
 	for _, closed := range d.in.Closed {
-		slot := d.NewTab(plan.Page{URL: closed.URL, Title: closed.Title, Closed: true, Asleep: len(d.in.Closed) > awakeLimit})
+		slot := d.NewTab(plan.Page{URL: closed.URL, Title: closed.Title, Closed: true, Asleep: len(d.in.Closed) > plan.AwakeLimit})
 		s := d.Strip(closed.Window)
 		if w := d.b.Window(closed.Window); s == nil || !w.Normal() {
 			s, closed.Index = d.homeFor(closed.Incognito), MaxOpen

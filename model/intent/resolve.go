@@ -98,6 +98,9 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 		}
 	}
 	err := def.draft(d)
+	if err == nil {
+		d.keepSplitsTogether()
+	}
 	if in.Previewed != nil {
 		seen := plan.SetOf(plan.NewIDs().In(b).Tabs(in.Previewed))
 		d.Close = slices.DeleteFunc(d.Close, func(id model.TabID) bool { return !seen[id] })

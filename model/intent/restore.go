@@ -25,7 +25,7 @@ func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout, landed ma
 	leaving := plan.Set{}
 	for i, tabs := range m.Tabs {
 		for _, t := range tabs {
-			if t != nil {
+			if t != nil && b.Window(t.WindowID).Normal() {
 				leaving[t.ID] = m.Windows[i] == nil || m.Windows[i].ID != t.WindowID
 			}
 		}
@@ -61,7 +61,7 @@ func Receive(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restorin
 		s.Slots = append(s.Slots, r.slots(s, saved, make([]*model.Tab, len(saved.Tabs)), false)...)
 	}
 	for id, page := range r.Open {
-		page.Asleep = len(r.Open) > awakeLimit
+		page.Asleep = len(r.Open) > plan.AwakeLimit
 		r.Open[id] = page
 	}
 	return r.result()
@@ -90,7 +90,10 @@ func (r *restorer) slots(s *plan.Strip, saved layout.Window, open []*model.Tab, 
 		}
 		for i, tab := range tabs {
 			var slot plan.Slot
-			if t := open[i]; t != nil {
+			if t := open[i]; t != nil && !r.b.Window(t.WindowID).Normal() {
+				// Taking it would close its popup or app, which nothing can make again.
+				continue
+			} else if t != nil {
 				slot = plan.Slot{Tab: t.ID, Muted: t.MutedInfo.Muted}
 			} else if address, err := model.ParseAddress(tab.URL); err == nil {
 				slot = r.NewTab(plan.Page{URL: address, Title: tab.Title, Asleep: true})

@@ -29,12 +29,13 @@ const (
 	// windingDown is how long before a run's end its windows may have been
 	// closing one by one.
 	windingDown = 10 * time.Minute
-	// fewTabs is as many as a browser shows when it starts afresh.
-	fewTabs = 3
+	// FewTabs is as many as a browser shows when it starts afresh.
+	FewTabs = 3
 )
 
 // Recovery picks from one browser's backups, newest first, the last full copy
-// from before its present run; failing that, from that run. It passes over runs
+// from before its present run, or from that run if it has just lost half its
+// tabs or is the only one. It passes over runs
 // in which the browser only started and ended again. It returns -1 for none.
 func Recovery(backups []Entry, present string) int {
 	best := -1
@@ -48,7 +49,7 @@ func Recovery(backups []Entry, present string) int {
 				full = j
 			}
 		}
-		if last.Run != present && backups[full].Tabs > fewTabs {
+		if (last.Run != present || backups[full].Tabs >= 2*last.Tabs) && backups[full].Tabs > FewTabs {
 			return full
 		}
 		if best < 0 || backups[full].Tabs > backups[best].Tabs {

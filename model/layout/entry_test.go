@@ -60,3 +60,13 @@ func TestRecoveryRespectsAnEarlierCleanUp(t *testing.T) {
 		t.Errorf("recovery takes %+v", got)
 	}
 }
+
+func TestRecoveryTakesThePresentRunWhenThatLostItsTabs(t *testing.T) {
+	s := shelf{now: time.Unix(1_800_000_000, 0), size: 4 << 20}
+	s.add(0, "old", 70)
+	s.add(300*time.Hour, "now", 200)
+	s.add(2*time.Minute, "now", 20)
+	if got := s.kept[layout.Recovery(s.kept, "now")]; got.Tabs != 200 {
+		t.Errorf("recovery takes %+v", got)
+	}
+}

@@ -142,7 +142,7 @@ func (l Layout) Compare(b *model.Browser) (d Difference) {
 					matched[t], standing = true, Moved
 					g := b.Groups[t.GroupID]
 					sameGroup := g == nil && saved.ID == NoGroup || g != nil && saved.ID != NoGroup && g.Title == saved.Title
-					if sameGroup && t.Pinned == tab.Pinned && m.Windows[i] != nil && m.Windows[i].ID == t.WindowID {
+					if !b.Window(t.WindowID).Normal() || sameGroup && t.Pinned == tab.Pinned && m.Windows[i] != nil && m.Windows[i].ID == t.WindowID {
 						standing = Open
 					}
 				}

@@ -94,6 +94,8 @@ func (c Change) CutShort(now Arrangement) Change {
 		_, opened := c.Opened[id]
 		strangers[id] = !old && !opened
 	}
+	c.Closed = maps.Clone(c.Closed)
+	maps.DeleteFunc(c.Closed, func(id model.TabID, _ Page) bool { _, open := strangers[id]; return open })
 	c.After = now.Clone()
 	c.After.Take(strangers)
 	c.After.Strips = slices.DeleteFunc(c.After.Strips, func(s *Strip) bool { return len(s.Slots) == 0 })
@@ -150,7 +152,11 @@ func (c Change) Reverse(b *model.Browser, now Arrangement, force bool) (Wish, Co
 	var w Wish
 	var conflicts Conflicts
 	w.Arrangement, conflicts = Edit{From: c.After, To: c.Before, Force: force}.Rebase(now)
-	w.Open = c.Closed
+	w.Open = make(map[model.TabID]Page, len(c.Closed))
+	for id, page := range c.Closed {
+		page.Asleep = page.Asleep || len(c.Closed) > AwakeLimit
+		w.Open[id] = page
+	}
 	live := now.places()
 	for _, s := range c.After.Strips {
 		for i, slot := range s.Slots {
@@ -158,7 +164,7 @@ func (c Change) Reverse(b *model.Browser, now Arrangement, force bool) (Wish, Co
 			t := b.Tab(slot.Tab)
 			switch {
 			case !opened || t == nil:
-			case live[t.ID].like(place{slot, s.Window, i}) && sameSite(page.URL, t.Address()):
+			case (force || live[t.ID].like(place{slot, s.Window, i})) && sameSite(page.URL, t.Address()):
 				w.Close = append(w.Close, t.ID)
 			default:
 				// The person has made this tab their own.
@@ -173,6 +179,6 @@ func (c Change) Reverse(b *model.Browser, now Arrangement, force bool) (Wish, Co
 
 // CanSleep reports whether a tab can be discarded. One whose URL has not
 // committed would come back empty.
-func CanSleep(t *model.Tab) bool { return t != nil && !t.Active && !t.Asleep() && t.URL != "" }
+func CanSleep(t *model.Tab) bool { return t != nil && !t.Shown() && !t.Asleep() && t.URL != "" }
 
 func sameSite(a, b string) bool { return model.Site(model.Host(a)) == model.Site(model.Host(b)) }

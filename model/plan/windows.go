@@ -12,21 +12,22 @@ func (p *planner) open(wanted *Strip) {
 		return
 	}
 	s := p.now.Strip(wanted.Window)
-	at := p.follower(s)
+	if s == nil {
+		if s = p.openWindow(wanted); s == nil {
+			return
+		}
+	}
+	at := newFollower(s)
 	for _, slot := range wanted.Slots {
 		page, opens := p.want.Open[slot.Tab]
-		if !opens {
+		if !opens || at.here[slot.Tab] {
 			at.pass(slot.Tab)
 			continue
 		}
 		step := Step{Op: OpenTab, Tabs: []model.TabID{slot.Tab}, Window: wanted.Window, Page: page, On: slot.Pinned}
 		born := Slot{Tab: slot.Tab, Group: model.NoGroup, Pinned: slot.Pinned}
 		switch {
-		case s == nil:
-			s = p.newStrip(wanted, slot.Tab)
-			at = p.follower(s)
-			step.Op, step.Incognito, born.Pinned = OpenWindow, wanted.Incognito, false
-		case page.Copy != 0 && s.Index(page.Copy) >= 0:
+		case page.Copy != 0 && at.here[page.Copy]:
 			step.Op, step.Index = CopyTab, s.Index(page.Copy)+1
 			born.Group, born.Pinned = s.Slots[step.Index-1].Group, s.Slots[step.Index-1].Pinned
 		case slot.Pinned:
@@ -39,8 +40,20 @@ func (p *planner) open(wanted *Strip) {
 	}
 }
 
-func (p *planner) newStrip(wanted *Strip, first model.TabID) *Strip {
-	s := &Strip{Window: wanted.Window, Incognito: wanted.Incognito, Active: first}
+// openWindow makes a window from one of its new tabs, if it has any. That tab
+// is in front and so stays awake: it is the one to be shown if that is new.
+func (p *planner) openWindow(wanted *Strip) *Strip {
+	for _, id := range append([]model.TabID{wanted.Active}, Tabs(wanted.Slots)...) {
+		if page, opens := p.want.Open[id]; opens && p.slots[id].window == wanted.Window {
+			p.add(Step{Op: OpenWindow, Tabs: []model.TabID{id}, Window: wanted.Window, Page: page, Incognito: wanted.Incognito})
+			return p.newStrip(wanted, Slot{Tab: id, Group: model.NoGroup})
+		}
+	}
+	return nil
+}
+
+func (p *planner) newStrip(wanted *Strip, first Slot) *Strip {
+	s := &Strip{Window: wanted.Window, Incognito: wanted.Incognito, Active: first.Tab, Slots: []Slot{first}}
 	p.now.Strips = append(p.now.Strips, s)
 	return s
 }
@@ -53,10 +66,7 @@ type follower struct {
 	index int // behind last; -1 until it is needed
 }
 
-func (p *planner) follower(s *Strip) *follower {
-	if s == nil {
-		return &follower{}
-	}
+func newFollower(s *Strip) *follower {
 	return &follower{strip: s, here: SetOf(Tabs(s.Slots))}
 }
 
@@ -116,11 +126,9 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 	if s == nil {
 		seed := wanted.Slots[max(0, slices.IndexFunc(wanted.Slots, func(slot Slot) bool { return home[from[slot.Tab].Group] != wanted.Window }))].Tab
 		p.add(Step{Op: TearOff, Tabs: []model.TabID{seed}, Window: wanted.Window, Incognito: wanted.Incognito})
-		taken := p.takeLoose([]model.TabID{seed}, from)
-		s = p.newStrip(wanted, seed)
-		s.Slots = taken
+		s = p.newStrip(wanted, p.takeLoose([]model.TabID{seed}, from)[0])
 	}
-	at := p.follower(s)
+	at := newFollower(s)
 	var run []model.TabID
 	flush := func() {
 		if len(run) > 0 {

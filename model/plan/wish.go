@@ -7,6 +7,10 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
+// AwakeLimit is how many pages may load at a stroke. More are put to sleep as
+// they arrive, so that the browser neither freezes nor fills its memory.
+const AwakeLimit = 20
+
 // Page is what a tab shows: enough to open it, or to open it again.
 type Page struct {
 	URL   string `json:"url"`

@@ -40,7 +40,9 @@ func (q Query) Select(b *model.Browser, now time.Time) (tabs []*model.Tab) {
 func (t term) test(b *model.Browser, now time.Time) func(*model.Tab) bool {
 	switch t.field {
 	case "site":
-		return func(tab *model.Tab) bool { return model.Within(model.Host(tab.Address()), t.value) }
+		return func(tab *model.Tab) bool {
+			return model.Within(model.Host(tab.Address()), t.value) && t.reaches(tab.Address())
+		}
 	case "group":
 		// Whole names only: "close --query group:Work" must spare "Homework".
 		groups, name := map[model.GroupID]bool{}, model.Fold(t.value)
@@ -61,6 +63,20 @@ func (t term) test(b *model.Browser, now time.Time) func(*model.Tab) bool {
 		return state(b, t.value)
 	}
 	return func(tab *model.Tab) bool { return strings.Contains(tab.Text().Searchable(t.lower), t.value) }
+}
+
+// reaches reports whether an address goes on as the site term does, with its
+// port or the start of its path.
+func (t term) reaches(address string) bool {
+	if t.beyond == "" {
+		return true
+	}
+	_, beyond := afterScheme(model.Unescape(address))
+	if t.beyond[0] != ':' {
+		beyond = strings.TrimLeft(beyond, ":0123456789")
+	}
+	rest, ok := strings.CutPrefix(beyond, model.Unescape(t.beyond))
+	return ok && (rest == "" || strings.ContainsAny(rest[:1], "/?#"))
 }
 
 func state(b *model.Browser, name string) func(*model.Tab) bool {

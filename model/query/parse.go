@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode"
 
+	"golang.org/x/net/idna"
+
 	"github.com/tabtiller/tabtiller/model"
 )
 
@@ -29,6 +31,8 @@ type term struct {
 	value string
 	lower bool
 	age   time.Duration
+	// beyond is the port or path that follows a site's host.
+	beyond string
 }
 
 // Empty reports whether the query has no terms.
@@ -88,10 +92,13 @@ func parseTerm(word string) (term, error) {
 			return bad("give an age such as 90s, 30m, 12h, 3d or 2w")
 		}
 	case "site":
-		if strings.Contains(t.value, "://") {
-			t.value = model.Host(t.value)
+		var err error
+		if t.value, t.beyond = afterScheme(t.value); t.value != "" && t.value[0] != '[' {
+			t.value, err = idna.Punycode.ToASCII(strings.Trim(strings.ToLower(t.value), "*."))
 		}
-		t.value = strings.Trim(strings.ToLower(t.value), "*./")
+		if err != nil || strings.ContainsAny(t.value, " ,*") {
+			return bad("give one host, such as site:example.com")
+		}
 	case "":
 		t.value = model.Unaccent(t.value)
 		t.lower = t.value == strings.ToLower(t.value)
@@ -100,6 +107,18 @@ func parseTerm(word string) (term, error) {
 		return bad("something must follow")
 	}
 	return t, nil
+}
+
+// afterScheme cuts an address into its host, and the port and path behind it.
+func afterScheme(address string) (host, beyond string) {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	authority := address[:strings.IndexAny(address+"/", "/?#")]
+	host = model.Host("x://" + authority)
+	port := authority[strings.LastIndexAny(authority, "@]")+1:]
+	port = port[strings.IndexByte(port+":", ':'):]
+	return host, port + strings.TrimSuffix(address[len(authority):], "/")
 }
 
 // misspeltField tells "stie:x" from text that merely holds a colon, such as

@@ -36,7 +36,7 @@ func browser() *model.Browser {
 func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "12345", "go": "23", "Go": "2", "cafe": "2", "CAFÉ": "", "com/café": "2", "go guide": "2", `"go home"`: "3", `"home go"`: "", "!go": "145", `!"go guide" go`: "3",
-		"secret": "", "site:example.com": "12", "SITE:https://mail.example.com/x": "1", "group:work": "3", `group:"deep work"`: "2", "group:70": "2",
+		"secret": "", "site:example.com": "12", "SITE:https://mail.example.com/": "1", "site:localhost:3000": "5", "site:localhost:300": "", "site:example.com/café": "2", "site:example.com/caf": "", "group:work": "3", `group:"deep work"`: "2", "group:70": "2",
 		"window:5001": "123", "window:side": "45", "window:2": "45", "window:7": "", "session:agent": "5", "older:3d": "35", "older:1.5w": "5",
 		"is:active": "1", "is:pinned": "1", "is:audible": "2", "is:muted": "4", "is:sleeping": "3", "is:duplicate": "4", "!is:ungrouped": "23", "is:adopted": "5",
 		"localhost:3000": "5", "std::map": "4", "Re:": "4", "https://example": "2",
@@ -46,6 +46,13 @@ func TestTerms(t *testing.T) {
 		if err != nil || got != want {
 			t.Errorf("%s matches %q, want %q (%v)", text, got, want, err)
 		}
+	}
+}
+
+func TestASiteMayBeWrittenAsPeopleReadIt(t *testing.T) {
+	q, err := query.Parse("site:München.example")
+	if err != nil || !q.Matcher(browser(), now)(&model.Tab{URL: "https://www.xn--mnchen-3ya.example/"}) {
+		t.Errorf("it did not match: %v", err)
 	}
 }
 
