@@ -89,17 +89,15 @@ func BenchmarkImport(b *testing.B) {
 	}
 }
 
-// filtering types four words, and clears the line after each.
-var filtering = strings.Fields("r e p o r t ctrl+u k e r n ctrl+u i n v o ctrl+u d o c s ctrl+u")
-
 // BenchmarkLocalKeys times keys that stay in the UI at 10,000 tabs, beside fzf on the same lines.
 func BenchmarkLocalKeys(b *testing.B) {
 	f := feed(b, modeltest.Shape{Tabs: 10_000, Windows: 20, Groups: 300})
-	finder := exec.Command("fzf")
-	finder.Stdin = strings.NewReader(f.Run(b, "list", "--columns", "title,url").Out)
-	fzf := open(b, finder, "10000/10000")
-	baseline := fzf.repeat(filtering...)
-	fzf.quit()
+	lines := f.Run(b, "list", "--columns", "title,url").Out
+	baseline := search(func() screen {
+		finder := exec.Command("fzf")
+		finder.Stdin = strings.NewReader(lines)
+		return open(b, finder, "10000/10000")
+	})
 
 	ui := openUI(b, f.World)
 	defer ui.quit()
@@ -108,9 +106,11 @@ func BenchmarkLocalKeys(b *testing.B) {
 		target("key to screen, "+work+", p99", ms(t.at(99)), "target 8 ms", t.at(99) < 8*time.Millisecond)
 	}
 	typed := func(opener string) times {
-		ui.Press(opener)
-		defer ui.Press("esc")
-		return ui.repeat(filtering...)
+		return search(func() screen {
+			s := openUI(b, f.World)
+			s.rehearse([]string{opener})
+			return s
+		})
 	}
 	report("cursor", ui.repeat("j", "k"))
 	report("half a page", ui.repeat("ctrl+d", "ctrl+u"))

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -49,22 +50,51 @@ func showing(text string) func(_, now string) bool {
 	return func(_, now string) bool { return strings.Contains(now, text) }
 }
 
-// repeat times a round of keys that ends where it began, again and again. A key
-// is done when the screen is what it came to rest at in an untimed round.
-func (s screen) repeat(keys ...string) (t times) {
-	atRest := make([]string, len(keys))
-	for i, key := range slices.Concat(keys, keys) {
+// rehearse returns the screen that each key comes to rest at.
+func (s screen) rehearse(keys []string) (atRest []string) {
+	for _, key := range keys {
 		s.Press(key)
-		time.Sleep(5 * typing)
-		atRest[i%len(keys)] = s.Screen()
+		time.Sleep(3 * typing)
+		atRest = append(atRest, s.Screen())
 	}
-	for i := 0; i < 200 || i%len(keys) > 0; i++ {
-		took := s.key(keys[i%len(keys)], func(_, now string) bool { return now == atRest[i%len(keys)] })
-		if keys[i%len(keys)] != "ctrl+u" || len(keys) == 2 {
+	return atRest
+}
+
+// perform times each key until its screen is the rehearsed one. Clearing the
+// line between words does not count.
+func (s screen) perform(keys, atRest []string) (t times) {
+	for i, key := range keys {
+		if took := s.key(key, func(_, now string) bool { return now == atRest[i] }); key != "ctrl+w" {
 			t = append(t, took)
 		}
 	}
 	return t
+}
+
+// repeat times two keys, of which the second takes back the first.
+func (s screen) repeat(there, back string) times {
+	atRest := s.rehearse([]string{there, back, there, back})[2:]
+	return s.perform(slices.Repeat([]string{there, back}, 100), slices.Repeat(atRest, 100))
+}
+
+// search times the typing of words. It rehearses in another process, because fzf
+// remembers the answer to each query.
+func search(start func() screen) times {
+	var keys []string
+	for word := range strings.FieldsSeq("report kernel invoice docs garden weekly budget travel archive notes mail shop thread pull how video design") {
+		keys = append(append(keys, strings.Split(word, "")...), "ctrl+w")
+	}
+	understudy := start()
+	atRest := understudy.rehearse(keys)
+	understudy.kill()
+	s := start()
+	defer s.kill()
+	return s.perform(keys, atRest)
+}
+
+func (s screen) kill() {
+	s.Signal(os.Kill)
+	s.Wait()
 }
 
 func (s screen) quit() {

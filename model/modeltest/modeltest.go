@@ -40,7 +40,7 @@ func Generate(seed uint64, shape Shape) *model.Browser {
 			ID: model.TabID(1_000_000_000 + i), WindowID: w.ID, GroupID: model.NoGroup, Status: "complete", AutoDiscardable: true,
 			Title: fmt.Sprintf("%s %d", phrase(2+random.IntN(7), " "), i), Active: len(w.Tabs) == 0, Pinned: len(w.Tabs) == 0,
 			URL:          fmt.Sprintf("https://%s/%d/%s", hosts[random.IntN(len(hosts))], i, url.PathEscape(phrase(1+random.IntN(3), "-"))),
-			LastAccessed: float64(time.Now().Add(-time.Duration(random.IntN(720)) * time.Hour).UnixMilli()),
+			LastAccessed: float64(time.Now().Add(-time.Duration(1+random.IntN(720)) * time.Hour).UnixMilli()),
 		}
 		switch {
 		case random.IntN(40) == 0:
