@@ -14,78 +14,112 @@ import (
 
 var initAlgo = sync.OnceValue(func() bool { return algo.Init("default") })
 
-// exhaustive is the most candidates for which each one's best match is sought.
-// Beyond it the first match is scored, which is several times faster.
-const exhaustive = 1000
+// scored is how many of the likeliest matches are scored. Nobody scrolls past
+// them, and scoring ten thousand would be most of a key's time.
+const scored = 200
+
+// How well a text holds a word, the best first.
+const (
+	whole = iota
+	scatteredInFirstLine
+	scattered
+	absent
+)
 
 // matcher ranks a list by what was typed, ignoring case and accents.
 type matcher struct {
 	fuzzy bool
 	typed string
-	words [][]rune
+	words []string
+	// matching are the items that hold what was typed, in their order. More
+	// letters can only narrow them.
+	matching []int
+	// texts are the items' texts as they were at the first key: fetching
+	// each anew would take longer than matching it.
+	texts []string
 	slab  *util.Slab
-	chars []util.Chars
 }
 
-func (m *matcher) match(text *util.Chars, word []rune, best, positions bool) (algo.Result, *[]int) {
-	how := algo.ExactMatchNaive
-	if m.fuzzy && best {
-		how = algo.FuzzyMatchV2
-	} else if m.fuzzy {
-		how = algo.FuzzyMatchV1
-	}
-	return how(false, true, true, text, word, positions, m.slab)
-}
-
-// rank returns the items that match, the best first and otherwise in their
-// order. Last is its previous result, which more letters can only narrow.
-func (m *matcher) rank(typed string, last []int, count int, text func(int) string) []int {
+// rank returns the items that match, the best first and otherwise in their order.
+func (m *matcher) rank(typed string, count int, text func(int) string) []int {
 	typed = model.Fold(typed)
-	if last == nil || !strings.HasPrefix(typed, m.typed) {
-		last = make([]int, count)
-		for i := range last {
-			last[i] = i
+	if m.matching == nil || !strings.HasPrefix(typed, m.typed) {
+		m.matching = make([]int, count)
+		for i := range m.matching {
+			m.matching[i] = i
 		}
 	}
-	m.typed, m.words = typed, nil
-	for word := range strings.FieldsSeq(typed) {
-		m.words = append(m.words, algo.NormalizeRunes([]rune(word)))
+	if m.typed, m.words = typed, strings.Fields(typed); len(m.words) == 0 {
+		return slices.Clone(m.matching)
 	}
-	if len(m.words) == 0 {
-		return last
+	if m.texts == nil {
+		m.texts = make([]string, count)
+		for i := range m.texts {
+			m.texts[i] = text(i)
+		}
 	}
+	var byFit [absent][]int
+	m.matching = slices.DeleteFunc(m.matching, func(item int) bool {
+		fit := whole
+		for _, word := range m.words {
+			fit = max(fit, m.fit(m.texts[item], word))
+		}
+		if fit != absent {
+			byFit[fit] = append(byFit[fit], item)
+		}
+		return fit == absent
+	})
+	left := scored
+	for _, items := range byFit {
+		items = items[:min(len(items), left)]
+		m.sort(items)
+		left -= len(items)
+	}
+	return slices.Concat(byFit[:]...)
+}
+
+func (m *matcher) sort(items []int) {
+	scores := make(map[int]int, len(items))
+	for _, item := range items {
+		chars := util.ToChars([]byte(m.texts[item]))
+		for _, word := range m.words {
+			result, _ := m.match(&chars, word, false)
+			scores[item] += result.Score
+		}
+	}
+	slices.SortStableFunc(items, func(x, y int) int { return scores[y] - scores[x] })
+}
+
+func (m *matcher) fit(text, word string) int {
+	if strings.Contains(text, word) {
+		return whole
+	}
+	end := 0
+	for _, r := range word {
+		at := strings.IndexRune(text[end:], r)
+		if at < 0 || !m.fuzzy {
+			return absent
+		}
+		end += at + 1
+	}
+	if strings.IndexByte(text[:end], '\n') < 0 {
+		return scatteredInFirstLine
+	}
+	return scattered
+}
+
+// match scores a word in a Source's text, which is folded already, or with shown
+// finds its positions in a text as it is on the screen.
+func (m *matcher) match(text *util.Chars, word string, shown bool) (algo.Result, *[]int) {
 	if m.slab == nil {
 		initAlgo()
-		m.slab, m.chars = util.MakeSlab(100<<10, 2048), make([]util.Chars, count)
+		m.slab = util.MakeSlab(100<<10, 2048)
 	}
-	// A key holds the score and then the item, so that plain numbers are sorted.
-	const itemBits = 32
-	keys := make([]int64, 0, len(last))
-	for _, item := range last {
-		if m.chars[item].Length() == 0 {
-			m.chars[item] = util.ToChars([]byte(text(item)))
-		}
-		if score, ok := m.score(&m.chars[item], len(last) <= exhaustive); ok {
-			keys = append(keys, int64(-score)<<itemBits|int64(item))
-		}
+	how := algo.ExactMatchNaive
+	if m.fuzzy {
+		how = algo.FuzzyMatchV2
 	}
-	slices.Sort(keys)
-	last = last[:len(keys)]
-	for i, key := range keys {
-		last[i] = int(key & (1<<itemBits - 1))
-	}
-	return last
-}
-
-func (m *matcher) score(text *util.Chars, best bool) (score int, ok bool) {
-	for _, word := range m.words {
-		result, _ := m.match(text, word, best, false)
-		if result.Start < 0 {
-			return 0, false
-		}
-		score += result.Score
-	}
-	return score, true
+	return how(!shown, shown, true, text, []rune(word), shown, m.slab)
 }
 
 // find is a paint.Finder of the letters that matched.
@@ -95,7 +129,7 @@ func (m *matcher) find(text string) (spans [][2]int) {
 	}
 	chars, hit := util.ToChars([]byte(text)), map[int]bool{}
 	for _, word := range m.words {
-		result, positions := m.match(&chars, word, true, true)
+		result, positions := m.match(&chars, word, true)
 		for i := result.Start; positions == nil && i >= 0 && i < result.End; i++ {
 			hit[i] = true
 		}

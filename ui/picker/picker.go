@@ -35,7 +35,7 @@ type Item struct {
 type Source struct {
 	Count int
 	Item  func(i int) Item
-	// Text is what an item is searched by.
+	// Text is what an item is searched by, as model.Fold gives it.
 	Text func(i int) string
 }
 
@@ -44,7 +44,7 @@ func Items(items []Item) Source {
 	return Source{
 		Count: len(items),
 		Item:  func(i int) Item { return items[i] },
-		Text:  func(i int) string { return model.Unaccent(items[i].Text + " " + items[i].Also) },
+		Text:  func(i int) string { return model.Fold(items[i].Text + " " + items[i].Also) },
 	}
 }
 
@@ -88,7 +88,7 @@ func Open(d *desk.Desk, p *Picker) {
 }
 
 func (p *Picker) filter() {
-	p.order, p.cursor, p.top = p.matcher.rank(p.field.Text(), p.order, p.Count, p.Text), 0, 0
+	p.order, p.cursor, p.top = p.matcher.rank(p.field.Text(), p.Count, p.Text), 0, 0
 }
 
 func (p *Picker) length() int {
