@@ -103,3 +103,12 @@ func (n *Notes) replace(old, id TabID) {
 		}
 	}
 }
+
+// HandTo says that an agent now works in the session. The sites that the person
+// allowed another agent do not pass to it.
+func (s *Session) HandTo(agent string) {
+	if s.Agent != "" && s.Agent != agent {
+		s.Sites = nil
+	}
+	s.Agent, s.Attended = agent, true
+}

@@ -36,7 +36,11 @@ func (s *Site) shut() {
 }
 
 // Address returns the URL of a page: "a" is on localhost, "a@docs" on docs.localhost.
+// A name that is a chrome:// URL is its own address.
 func (s *Site) Address(name string) string {
+	if strings.HasPrefix(name, "chrome://") {
+		return name
+	}
 	name, host, _ := strings.Cut(name, "@")
 	return strings.Replace(s.URL, "127.0.0.1", strings.TrimPrefix(host+".localhost", "."), 1) + "/" + name
 }

@@ -8,18 +8,26 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/wire"
 )
 
+// BrowserMessage is the event of a console entry that the browser wrote, not a script.
+const BrowserMessage = "console.browser"
+
 // Console turns an event into an entry of the page's console, if it is one: a
-// call of console.*, an uncaught exception, or a message from the browser.
-func Console(method string, params json.RawMessage) (wire.Entry, bool) {
+// call of console.*, an uncaught exception, or a message from the browser. Its
+// origin is that of the script's own frame, and empty if that is unknown.
+func Console(method string, params json.RawMessage, origins Origins) (wire.Entry, bool) {
 	if method != "Runtime.consoleAPICalled" && method != "Runtime.exceptionThrown" && method != "Log.entryAdded" {
 		return wire.Entry{}, false
 	}
 	var p struct {
-		Type      string    `json:"type"`
-		Args      []Object  `json:"args"`
-		Timestamp float64   `json:"timestamp"`
-		Exception Exception `json:"exceptionDetails"`
-		Entry     struct {
+		Type      string   `json:"type"`
+		Args      []Object `json:"args"`
+		Timestamp float64  `json:"timestamp"`
+		Context   int      `json:"executionContextId"`
+		Exception struct {
+			Exception
+			Context int `json:"executionContextId"`
+		} `json:"exceptionDetails"`
+		Entry struct {
 			Level, Text, URL string
 			Timestamp        float64
 		} `json:"entry"`
@@ -27,7 +35,7 @@ func Console(method string, params json.RawMessage) (wire.Entry, bool) {
 	if json.Unmarshal(params, &p) != nil {
 		return wire.Entry{}, false
 	}
-	e := wire.Entry{Time: int64(max(p.Timestamp, p.Entry.Timestamp))}
+	e := wire.Entry{Time: int64(max(p.Timestamp, p.Entry.Timestamp)), Origin: origins[max(p.Context, p.Exception.Context)]}
 	switch method {
 	case "Runtime.consoleAPICalled":
 		e.Event, e.Level, e.Text = "console."+p.Type, level(p.Type), format(p.Args)
@@ -37,7 +45,7 @@ func Console(method string, params json.RawMessage) (wire.Entry, bool) {
 	case "Runtime.exceptionThrown":
 		e.Event, e.Level, e.Text = "console.exception", "error", p.Exception.String()
 	default:
-		e.Event, e.Level, e.Text = "console.browser", level(p.Entry.Level), strings.TrimSpace(p.Entry.Text+" "+p.Entry.URL)
+		e.Event, e.Level, e.Text = BrowserMessage, level(p.Entry.Level), strings.TrimSpace(p.Entry.Text+" "+p.Entry.URL)
 	}
 	return e, true
 }

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/segmentio/encoding/json"
 
@@ -30,11 +31,11 @@ type agent struct {
 func (s *sessions) installAgents() {
 	h := s.hub
 	handle(h, wire.OpAgent, s.declare)
-	h.watching.sieve = func(c *client, _ wire.WatchRequest) func(*browser, wire.Entry) bool {
+	h.watching.sieve = func(c *client, _ wire.WatchRequest) func(*browser, *wire.Entry) bool {
 		if c.agent == nil || c.agent.Level == wire.All {
 			return nil
 		}
-		return c.agent.sees
+		return c.agent.sift
 	}
 	h.hooks.clientLeft = append(h.hooks.clientLeft, s.agentLeft)
 }
@@ -71,7 +72,7 @@ func (s *sessions) declare(r request, declared wire.Agent) (none wire.None, err 
 // attend marks the sessions whose agents are connected. The caller holds mu.
 func (s *sessions) attend() {
 	for _, b := range s.hub.connected() {
-		sessions, present := b.mirror.Notes.Sessions, map[string]bool{}
+		sessions, present := b.mirror.Notes.Sessions, map[string][]string{}
 		for c := range s.hub.clients {
 			if a := c.agent; a != nil {
 				for name, session := range sessions {
@@ -80,11 +81,16 @@ func (s *sessions) attend() {
 						a.Session = name
 					}
 				}
-				present[a.Session] = true
+				present[a.Session] = append(present[a.Session], a.ID)
 			}
 		}
 		for name, session := range sessions {
-			if attended := present[name] && session.Agent != ""; attended != session.Attended {
+			ids := present[name]
+			attended := len(ids) > 0 && session.Agent != ""
+			if attended && !slices.Contains(ids, session.Agent) {
+				session.HandTo(ids[0])
+				s.changed(b)
+			} else if attended != session.Attended {
 				session.Attended = attended
 				b.publishNotes()
 			}
@@ -120,7 +126,7 @@ func (a *agent) enter(r request) (b *browser, target wire.Target, err error) {
 	b.View(func(m *model.Browser) {
 		a.Browser, target = m.ID, wire.Target{Browser: m.ID, Session: a.Session}
 		if session := m.Notes.NeedSession(a.Session); !session.Attended {
-			session.Agent, session.Attended = a.ID, true
+			session.HandTo(a.ID)
 			a.sessions.changed(b)
 		}
 	})

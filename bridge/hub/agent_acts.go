@@ -167,12 +167,21 @@ func (a *agent) organize(r request, target wire.Target, in intent.Intent) (outco
 	}
 	act := s.hub.actionFor(in)
 	draft := act.draft
+	if a.Level != wire.All && in.Kind != intent.Undo {
+		draft = func(browsers []*browser) ([]*part, error) { return draftInPublic(browsers[0], in) }
+	}
 	act.draft = func(browsers []*browser) ([]*part, error) {
-		parts, err := draft(browsers)
+		trial := &action{kind: in.Kind, draft: draft}
+		if err := trial.prepare(browsers); err != nil {
+			return nil, err
+		}
 		if act.reverses != nil && !a.steps[act.reverses.ID] {
 			return nil, model.Errorf(model.NotOwned, "the latest change was not this agent's organizing, so only the person can undo it")
 		}
-		return parts, err
+		if shared := trial.outcome.EndsShared; len(shared) > 0 {
+			return nil, model.Errorf(model.NotOwned, "that would end a group that is shared with others (%s), which cannot be undone, so only the person can do it", strings.Join(shared, ", "))
+		}
+		return draft(browsers)
 	}
 	if _, err = s.hub.perform(r, target.Browser, act); !in.DryRun {
 		s.follow(act)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"github.com/tabtiller/tabtiller/bridge/devtools"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/own"
@@ -55,7 +56,7 @@ func (a *agent) view(m *model.Browser, view *wire.AgentView, others bool) {
 		return
 	}
 	for t := range m.Tabs() {
-		if !own.Holds(m, a.Session, t.ID) {
+		if !own.Holds(m, a.Session, t.ID) && (!t.Incognito || a.Level == wire.All) {
 			view.Others = append(view.Others, a.row(m, t))
 		}
 	}
@@ -110,17 +111,29 @@ func (a *agent) watch(r request, req wire.WatchRequest) (info wire.WatchInfo, er
 	return h.openWatch(r, req)
 }
 
-// sees decides whether an entry goes into the agent's watch. The caller holds mu.
-func (a *agent) sees(b *browser, e wire.Entry) bool {
-	m := b.mirror
+// sift decides whether an entry goes into the agent's watch, and takes the
+// passwords out of its URLs. The caller holds mu.
+func (a *agent) sift(b *browser, e *wire.Entry) bool {
+	if !a.sees(b.mirror, *e) {
+		return false
+	}
+	e.Args = slices.Clone(e.Args) // Other watches share them.
+	for i, arg := range e.Args {
+		e.Args[i] = json.RawMessage(model.Redact(string(arg)))
+	}
+	return true
+}
+
+func (a *agent) sees(m *model.Browser, e wire.Entry) bool {
 	ofTabs := slices.Contains(model.MirrorEvents, e.Event)
 	switch {
 	case ofTabs && a.Level != wire.OwnTabs:
-		return true
+		return own.Holds(m, a.Session, e.Tab) || !private(m, e)
 	case !own.Holds(m, a.Session, e.Tab):
 		return false
 	case !ofTabs:
-		return a.allowed(m, e.Origin)
+		// The browser's own messages name whole URLs of any site, such as where a redirect led.
+		return e.Event != devtools.BrowserMessage && a.allowed(m, e.Origin)
 	}
 	for _, arg := range e.Args {
 		var page struct{ URL, PendingURL string }

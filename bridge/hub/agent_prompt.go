@@ -67,11 +67,14 @@ func (s *sessions) ask(r request, b *browser, name, address string) (allowed boo
 	s.clearAway(b, func(_ *model.Browser, p *part) { p.closePage(noted.ID, front) })
 	_ = b.note(func(m *model.Browser) { // If the answer is not saved, the next hub asks again.
 		i := slices.IndexFunc(m.Notes.Prompts, func(other model.SitePrompt) bool { return other.ID == noted.ID })
+		delete(s.prompts, noted.ID)
+		if i < 0 {
+			return // The notes have come back from disk meanwhile.
+		}
 		if allowed {
 			own.Allow(m.Notes.NeedSession(m.Notes.Prompts[i].Session), site)
 		}
 		m.Notes.Prompts = slices.Delete(m.Notes.Prompts, i, i+1)
-		delete(s.prompts, noted.ID)
 	})
 	return allowed, err
 }

@@ -38,6 +38,7 @@ type attachment struct {
 	watches map[*watch]bool
 	console *ring.Ring
 	worlds  devtools.Worlds
+	origins devtools.Origins
 	// top is the id of the top frame, once known.
 	top string
 }
@@ -73,7 +74,7 @@ func (b *browser) attach(id model.TabID) (*attachment, error) {
 	}
 	a := all[b][t.ID]
 	if a == nil {
-		a = &attachment{browser: b, tab: t.ID, attached: make(chan struct{}), watches: map[*watch]bool{}, console: ring.New(consoleBacklog), worlds: devtools.Worlds{}}
+		a = &attachment{browser: b, tab: t.ID, attached: make(chan struct{}), watches: map[*watch]bool{}, console: ring.New(consoleBacklog), worlds: devtools.Worlds{}, origins: devtools.Origins{}}
 		all[b][t.ID] = a
 		pending := b.Send("debugger.attach", debuggee{Tab: a.tab}, "1.3")
 		b.hub.tasks.Go(func() { a.begin(pending) })

@@ -25,15 +25,15 @@ func (b *browser) debuggerSaid(native wire.NativeEvent) {
 	if len(native.Args) > 2 {
 		params = native.Args[2]
 	}
+	a.origins.Follow(method, params)
 	if a.worlds.Follow(method, params) {
 		b.hub.signal()
 	}
 	if method == devtools.Cleared {
 		a.console = ring.New(consoleBacklog)
 	}
-	origin := a.worlds[a.top].Origin
-	line, isLine := devtools.Console(method, params)
-	if line.Tab, line.Origin = a.tab, origin; isLine {
+	line, isLine := devtools.Console(method, params, a.origins)
+	if line.Tab = a.tab; isLine {
 		a.console.Add(line)
 	}
 	domain, _, _ := strings.Cut(method, ".")
@@ -41,7 +41,7 @@ func (b *browser) debuggerSaid(native wire.NativeEvent) {
 		if w.Source == wire.SourceConsole && isLine {
 			w.record(b, line)
 		} else if w.Source == wire.SourceCDP && (len(w.Events) == 0 || slices.Contains(w.Events, method) || slices.Contains(w.Events, domain)) {
-			w.record(b, wire.Entry{Event: method, Args: []json.RawMessage{params}, Time: native.Time, Tab: a.tab, Origin: origin})
+			w.record(b, wire.Entry{Event: method, Args: []json.RawMessage{params}, Time: native.Time, Tab: a.tab, Origin: a.worlds[a.top].Origin})
 		}
 	}
 }

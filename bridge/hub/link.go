@@ -100,9 +100,6 @@ func (b *browser) greet() error {
 		h.locked(func() { h.report("protocol", mismatch(b.about)) })
 		return nil
 	}
-	if b.about.ID == "" || b.about.Run == "" || strings.Trim(b.about.ID, "0123456789abcdefghijklmnopqrstuvwxyz-") != "" {
-		return fmt.Errorf("its id %.40q is not one that the extension makes", b.about.ID)
-	}
 	if err := b.identify(); err != nil {
 		return err
 	}

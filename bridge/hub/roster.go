@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/tabtiller/tabtiller/bridge/runner"
 	"github.com/tabtiller/tabtiller/bridge/store"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -87,8 +89,15 @@ func (b *browser) identify() error {
 	if namesake != nil && namesake.about.Run != b.about.Run {
 		// A copied profile has the same id, and both can be open at once.
 		if _, err := runner.Wait(h.ctx, namesake.peer.Ask(wire.ExtPing, nil, nil), time.Second); err == nil {
-			id, namesake = id+"-copy", nil
+			reply, err := runner.Wait(h.ctx, b.peer.Ask(wire.ExtNewID, nil, nil), runner.CallTime)
+			if err = cmp.Or(err, json.Unmarshal(reply.Body, &id)); err != nil {
+				return err
+			}
+			b.about.ID, namesake = id, nil
 		}
+	}
+	if id == "" || b.about.Run == "" || strings.Trim(id, "0123456789abcdefghijklmnopqrstuvwxyz-") != "" {
+		return fmt.Errorf("its id %.40q is not one that the extension makes", id)
 	}
 	known, err := h.loadNotes(id, b.about.Run)
 	h.locked(func() {

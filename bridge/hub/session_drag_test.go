@@ -3,14 +3,12 @@
 package hub_test
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -32,21 +30,6 @@ type mouse struct {
 // Where the tab strip is in a window at the screen's corner, and how wide its
 // tabs are while there is room.
 const stripY, tabWidth = 20, 238
-
-func newMouse(t *testing.T) *mouse {
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1800x600x24", "-nolisten", "tcp")
-	server.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
-	out, err := server.StdoutPipe()
-	bt.Must(t, err)
-	bt.Must(t, server.Start())
-	t.Cleanup(func() {
-		_ = server.Process.Signal(syscall.SIGTERM)
-		_ = server.Wait()
-	})
-	number, err := bufio.NewReader(out).ReadString('\n')
-	bt.Must(t, err)
-	return &mouse{t: t, display: "DISPLAY=:" + strings.TrimSpace(number)}
-}
 
 func (m *mouse) do(format string, args ...any) {
 	cmd := exec.Command("xdotool", strings.Fields(fmt.Sprintf(format, args...))...)
@@ -100,7 +83,7 @@ func (p prober) Send(method string, args ...any) *wire.Pending {
 }
 
 func TestRealMouseDrag(t *testing.T) {
-	m, w := newMouse(t), bt.New(t, nil)
+	m, w := &mouse{t: t, display: bt.Display(t, 1800, 600)}, bt.New(t, nil)
 	w.Launch.Headless, w.Launch.Env = false, []string{m.display}
 	w.Launch.Args = append(w.Launch.Args, "--ozone-platform=x11")
 	w.Start(t).Connected(t, 1).Arrange(t, "a b")

@@ -40,7 +40,13 @@ type guide struct {
 // noted returns the adoption in the notes, and the mirror. The caller holds mu.
 func (g *guide) noted() (*model.Adoption, *model.Browser) {
 	m := g.browser.latest().mirror
-	return &m.Notes.Adoptions[slices.IndexFunc(m.Notes.Adoptions, func(a model.Adoption) bool { return a.ID == g.id })], m
+	i := slices.IndexFunc(m.Notes.Adoptions, func(a model.Adoption) bool { return a.ID == g.id })
+	if i < 0 {
+		// A copy of the profile took the browser's place for a while, and its notes came back from disk.
+		g.cancel(model.Errorf(model.NoBrowser, "the browser has been away, so the adoption is cancelled"))
+		return &model.Adoption{ID: g.id}, m
+	}
+	return &m.Notes.Adoptions[i], m
 }
 
 // guide holds a session's group open until the person has put a tab in it.
@@ -137,6 +143,11 @@ func (s *sessions) anchor(r request, g *guide, noted model.Adoption) error {
 		a, _ := g.noted()
 		if a.Anchor, a.Group = outcome.Tabs[0], outcome.Groups[0]; founds {
 			own.Manage(m, a.Session, a.Group)
+		}
+		for t := range m.Tabs() {
+			if t.GroupID == a.Group {
+				g.ignored[t.ID] = true
+			}
 		}
 	})
 }

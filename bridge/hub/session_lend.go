@@ -141,6 +141,12 @@ func (s *sessions) release(r request, req wire.TabsRequest) ([]model.TabID, erro
 					}
 				}
 				delete(m.Notes.Claims, id)
+				for _, g := range s.guides {
+					// Else an agent could lend itself whatever site it had sent the tab to.
+					if a, noted := g.noted(); noted == m && m.Tab(id) != nil && m.Tab(id).GroupID == a.Group {
+						g.ignored[id] = true
+					}
+				}
 			}
 		}))
 	})

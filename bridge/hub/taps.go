@@ -18,14 +18,14 @@ type tap struct {
 }
 
 func (h *Hub) installTaps() {
-	// A removed tab is told of while the mirror still knows whose it was.
+	// A removed tab or window is told of while the mirror still knows whose it was.
 	h.hooks.before = append(h.hooks.before, func(b *browser, e model.Event) {
-		if e.Name == model.TabRemoved {
+		if e.Name == model.TabRemoved || e.Name == model.WindowRemoved {
 			b.share(e)
 		}
 	})
 	h.hooks.after = append(h.hooks.after, func(b *browser, e model.Event) {
-		if e.Name != model.TabRemoved {
+		if e.Name != model.TabRemoved && e.Name != model.WindowRemoved {
 			b.share(e)
 		}
 	})

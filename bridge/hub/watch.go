@@ -14,9 +14,10 @@ type watching struct {
 	watches     map[string]*watch // by id, until their client closes them or leaves
 	attachments map[*browser]map[model.TabID]*attachment
 	// sieve, if set, is asked with mu held about each new watch. What it returns,
-	// unless nil, decides with mu held whether an entry is recorded. It sees
-	// tabs.onRemoved before the mirror does, and all other events after.
-	sieve func(*client, wire.WatchRequest) func(*browser, wire.Entry) bool
+	// unless nil, decides with mu held whether an entry is recorded, and may
+	// change it. It sees the removal of a tab or window before the mirror does,
+	// and all other events after.
+	sieve func(*client, wire.WatchRequest) func(*browser, *wire.Entry) bool
 }
 
 // watch is one client's buffer of events, guarded by the hub's mu.
@@ -26,7 +27,7 @@ type watch struct {
 	client  *client
 	session string
 	ring    *ring.Ring
-	admits  func(*browser, wire.Entry) bool
+	admits  func(*browser, *wire.Entry) bool
 	taps    map[*browser]*tap
 	// news is closed when there may be something to read; nil if nobody waits.
 	news chan struct{}
@@ -175,7 +176,7 @@ func (h *Hub) readWatch(r request, req wire.ReadRequest) (batch wire.Batch, err 
 
 // record adds an entry, if the watch may see it. The caller holds mu.
 func (w *watch) record(b *browser, e wire.Entry) {
-	if e.Browser = b.mirror.Name; w.admits == nil || w.admits(b, e) {
+	if e.Browser = b.mirror.Name; w.admits == nil || w.admits(b, &e) {
 		w.ring.Add(e)
 		w.wake()
 	}

@@ -10,6 +10,8 @@ import (
 const (
 	// ExtAbout returns About.
 	ExtAbout = "about"
+	// ExtNewID has the browser draw and store another id, and returns it.
+	ExtNewID = "newID"
 	// ExtCall takes a NativeCall and returns Chrome's result.
 	ExtCall = "call"
 	// ExtWatch takes a NativeWatch, and answers once it is listening.

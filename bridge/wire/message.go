@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/gorilla/websocket"
 	"github.com/segmentio/encoding/json"
@@ -52,6 +53,9 @@ func Encode(header Header, body any) ([]byte, error) {
 		message = append(message, raw...)
 	} else if message, err = json.Append(message, body, json.TrustRawMessage); err != nil {
 		return nil, fmt.Errorf("writing a message: %w", err)
+	} else if !utf8.Valid(message) {
+		// Only raw JSON can be so, and a browser would hang up on it.
+		return nil, model.Errorf(model.Usage, "a JSON argument is not valid UTF-8")
 	}
 	if len(message) > MaxMessage {
 		return nil, model.Errorf(model.LimitExceeded, "a message of %d MiB is over the limit of %d MiB", len(message)>>20, MaxMessage>>20)

@@ -136,7 +136,8 @@ type Entry struct {
 	Browser string `json:"browser,omitempty"`
 	// Tab is set for model.MirrorEvents about one tab, CDP and the console.
 	Tab model.TabID `json:"tabId,omitempty"`
-	// Origin is that of the tab's document at the time, for CDP and the console.
+	// Origin is that of the tab's document at the time for CDP, and that of the
+	// frame whose script wrote it for the console.
 	Origin string `json:"origin,omitempty"`
 	// Level and Text are set for the console and the log.
 	Level string `json:"level,omitempty"`

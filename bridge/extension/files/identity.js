@@ -1,21 +1,15 @@
 // Who this browser is: an id that lasts, and the id of its present run.
 
 import { FILES } from "./build.js";
+import { run } from "./run.js";
 
 const PROTOCOL = 1;
 const KEPT_REPLACEMENTS = 5000;
 
-/**
- * Returns the id stored under a key, drawing it the first time.
- * @param {chrome.storage.StorageArea} area
- * @param {string} key
- * @returns {Promise<string>}
- */
-async function storedID(area, key) {
-  const stored = (await area.get(key))[key];
-  if (typeof stored === "string") return stored;
+/** Draws and stores the browser's id: at first, and when a copy of the profile has the same. */
+export async function newID() {
   const id = crypto.randomUUID();
-  await area.set({ [key]: id });
+  await chrome.storage.local.set({ id });
   return id;
 }
 
@@ -48,8 +42,8 @@ export async function about() {
   return {
     protocol: PROTOCOL,
     files: FILES,
-    id: await storedID(chrome.storage.local, "id"),
-    run: await storedID(chrome.storage.session, "run"),
+    id: (await chrome.storage.local.get("id")).id ?? (await newID()),
+    run: await run,
     brand: brand.replace(/^(Google|Microsoft) /, ""),
     version,
     pages: "scripting" in chrome,

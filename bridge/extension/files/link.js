@@ -3,6 +3,7 @@
 import { show } from "./button.js";
 import { newNonce, proof } from "./handshake.js";
 import { log } from "./log.js";
+import { encode } from "./message.js";
 import { serve } from "./ops.js";
 import { detachAll } from "./pages.js";
 
@@ -69,8 +70,7 @@ function connect({ port, secret }) {
 
     /** @type {(header: Header, body?: unknown) => void} */
     const send = (header, body) => {
-      const message = `${JSON.stringify(header)}\n${JSON.stringify(body) ?? "null"}`;
-      if (socket.readyState === WebSocket.OPEN) socket.send(message);
+      if (socket.readyState === WebSocket.OPEN) socket.send(encode(header, body));
     };
     // The wall clock, unlike a timer, counts the time that the machine slept.
     const watchdog = setInterval(() => Date.now() - heard > SILENCE_MS && end(), 1000);

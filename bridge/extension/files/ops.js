@@ -1,7 +1,7 @@
 // All that the hub can ask for: any chrome.* call or event by name, and a few
 // fixed page functions.
 
-import { about } from "./identity.js";
+import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
 import { runInPage } from "./pages.js";
 
@@ -72,7 +72,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, call, has, watch, unwatch, page: runInPage, ping() {} }));
+  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */

@@ -3,16 +3,15 @@
 
 import { keepConnected } from "./link.js";
 import { noteReplacement } from "./identity.js";
+import { renewWitnesses } from "./run.js";
 
 // Chrome wakes a stopped worker only for listeners added at the top level.
-// Waking is all that most of these are for.
+// run.js has those for the browser's start and the extension's.
 const wake = () => {};
-chrome.runtime.onStartup.addListener(wake);
-chrome.runtime.onInstalled.addListener(wake);
 chrome.alarms.onAlarm.addListener(wake);
 chrome.tabs.onCreated.addListener(wake);
-chrome.tabs.onActivated.addListener(wake);
-chrome.windows.onFocusChanged.addListener(wake);
+chrome.tabs.onActivated.addListener(renewWitnesses);
+chrome.windows.onFocusChanged.addListener(renewWitnesses);
 chrome.tabs.onReplaced.addListener(noteReplacement);
 chrome.alarms.create("wake", { periodInMinutes: 0.5 });
 
