@@ -220,3 +220,16 @@ func TestRestoreLeavesATabInItsPopup(t *testing.T) {
 	w.Run(t, "layout", "save", "with a popup")
 	w.Fails(t, 0, "is open already", "layout", "restore", "with a popup")
 }
+
+// Each time the active tab leaves a window, Chrome shows the next and so wakes it.
+func TestMovingTabsOutOfAWindowLeavesThemAsleep(t *testing.T) {
+	w := browsertest.Shared(t).Arrange(t, "a | *b c d [G: e f] g h")
+	w.Run(t, "sleep", "--query", "localhost")
+	w.Run(t, "merge", "--to", 1)
+	w.Is(t, "*a b c d [G: e f] g h")
+	for _, tab := range w.Truth(t).Windows[0].Tabs[2:] {
+		if !tab.Asleep() {
+			t.Errorf("%s was woken", tab.URL)
+		}
+	}
+}

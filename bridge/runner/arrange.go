@@ -23,10 +23,10 @@ func (j *Job) arrange(ctx context.Context) error {
 	steps := arranging(plan.Make(j.now, j.Want))
 	for round := 1; len(steps) > 0; round++ {
 		sent := len(j.Calls)
-		err := j.sendAll(firm, steps)
+		err := j.sendAll(ctx, steps)
 		switch {
 		case fatal(err):
-			return j.unfinished(err, steps)
+			return j.unfinished(err, arranging(j.replan()))
 		case dragging(err):
 			if err = j.outlastDrag(ctx); err == nil {
 				err = j.resume(firm)

@@ -81,6 +81,9 @@ func (j *Job) Run(ctx context.Context) error {
 			return err
 		}
 	}
+	if stopped != nil {
+		ctx = firm
+	}
 	if err := j.arrange(ctx); err != nil {
 		return err
 	}

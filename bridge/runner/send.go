@@ -18,8 +18,12 @@ import (
 // CallTime is how long Chrome has to answer a call.
 const CallTime = 30 * time.Second
 
-// window is how many calls may be on their way at once.
-const window = 1000
+const (
+	// window is how many calls may be on their way at once.
+	window = 64
+	// slowTime is when a plan starts to report its progress, and can be cancelled.
+	slowTime = time.Second
+)
 
 // ErrGone means that the browser has disconnected, and nothing more was sent.
 var ErrGone = model.Errorf(model.NoBrowser, "the browser has disconnected")
@@ -120,33 +124,43 @@ func (j *Job) learn(s plan.Step, answer []byte) error {
 }
 
 // sendAll sends steps one behind the other, and waits only where one needs an
-// id that an earlier one makes. It stops sending at the first error that it sees.
+// id that an earlier one makes. It stops sending at the first error that it sees,
+// or when ctx ends.
 func (j *Job) sendAll(ctx context.Context, steps []plan.Step) (failure error) {
 	var flying []flight
-	landAll := func() {
-		for _, f := range flying {
-			if fatal(failure) && f.reply != nil {
-				// Having waited in vain once, do not wait again for each.
-				f.reply.Abandon()
-				j.Calls[f.call].Error = "no answer"
-			} else if err := j.land(ctx, f); failure == nil || fatal(err) || dragging(err) {
-				failure = err
-			}
+	start, done := time.Now(), 0
+	landOldest := func() {
+		f := flying[0]
+		if flying, done = flying[1:], done+1; fatal(failure) && f.reply != nil {
+			// Having waited in vain once, do not wait again for each.
+			f.reply.Abandon()
+			j.Calls[f.call].Error = "no answer"
+		} else if err := j.land(context.WithoutCancel(ctx), f); failure == nil || fatal(err) || dragging(err) {
+			failure = err
 		}
-		flying = flying[:0]
+		if time.Since(start) > slowTime && done < len(steps) {
+			j.Progress(intent.Progress{Done: done, Total: len(steps), Text: "arranging tabs"})
+		}
 	}
 	for _, s := range steps {
 		needs := func(f flight) bool {
 			return f.step.Op == plan.NewGroup && f.step.Group == s.Group || f.step.Op == plan.TearOff && f.step.Window == s.Window
 		}
-		if len(flying) >= window || slices.ContainsFunc(flying, needs) {
-			if landAll(); failure != nil {
-				return failure
-			}
+		for len(flying) >= window || slices.ContainsFunc(flying, needs) {
+			landOldest()
+		}
+		// A short plan is over sooner than it could be stopped, and is better whole.
+		if failure != nil || ctx.Err() != nil && time.Since(start) > slowTime {
+			break
 		}
 		flying = append(flying, j.send(s))
 	}
-	landAll()
+	for len(flying) > 0 {
+		landOldest()
+	}
+	if failure == nil && done < len(steps) {
+		return model.Errorf(model.Cancelled, "cancelled")
+	}
 	return failure
 }
 

@@ -128,6 +128,22 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 		p.add(Step{Op: TearOff, Tabs: []model.TabID{seed}, Window: wanted.Window, Incognito: wanted.Incognito})
 		s = p.newStrip(wanted, p.takeLoose([]model.TabID{seed}, from)[0])
 	}
+	// When a window's active tab leaves, Chrome shows the next one and so wakes
+	// it. Those tabs, and the groups that they travel in, therefore go last.
+	last, lastGroups := Set{}, map[model.GroupID]bool{}
+	for _, source := range p.now.Strips {
+		last[source.Active], lastGroups[from[source.Active].Group] = true, true
+	}
+	p.bring(s, wanted, from, home, func(at place) bool { return last[at.Tab] || home[at.Group] == s.Window && lastGroups[at.Group] })
+	p.bring(s, wanted, from, home, func(place) bool { return false })
+}
+
+// longestMove is how many tabs one call takes to another window. Chrome needs
+// milliseconds for each, and answers only when it has moved them all.
+const longestMove = 50
+
+// bring moves a strip's tabs to it from other windows, but for those that wait.
+func (p *planner) bring(s, wanted *Strip, from map[model.TabID]place, home map[model.GroupID]model.WindowID, waits func(place) bool) {
 	at := newFollower(s)
 	var run []model.TabID
 	flush := func() {
@@ -144,6 +160,7 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 		case at.here[slot.Tab]:
 			flush()
 			at.pass(slot.Tab)
+		case waits(origin):
 		case home[origin.Group] == s.Window:
 			flush()
 			index, source := s.gap(at.next()), p.now.Strip(origin.window)
@@ -151,7 +168,9 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 			members := slices.DeleteFunc(slices.Clone(source.Slots), func(member Slot) bool { return member.Group != origin.Group })
 			at.insert(index, p.takeFrom(source, SetOf(Tabs(members)))...)
 		default:
-			run = append(run, slot.Tab)
+			if run = append(run, slot.Tab); len(run) == longestMove {
+				flush()
+			}
 		}
 	}
 	flush()
