@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [screenshots]
+  build-tags: [dist, screenshots]
   allow-parallel-runners: true
 
 linters:

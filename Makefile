@@ -68,8 +68,8 @@ dist-check: dist
 lint: lint-go lint-js lint-apiref
 
 lint-go: $(GOLANGCI)
-	go vet -tags dist $(PKGS)
-	$(GOLANGCI) run --build-tags dist $(PKGS)
+	go vet -tags dist,screenshots $(PKGS)
+	$(GOLANGCI) run $(PKGS)
 
 lint-js: $(NODE_MODULES)
 	cd $(EXTENSION) && npm run --silent lint

@@ -76,9 +76,9 @@ func awaitEnd(ctx context.Context, peer *wire.Peer) {
 }
 
 func (c *connection) dial(ctx context.Context, setup settings.Setup) (*wire.Peer, wire.Greeting, error) {
-	conn, hub, err := greet(ctx, setup)
+	conn, hub, err := wire.Dial(ctx, setup.URL(), setup.Secret, nil)
 	for deadline := time.Now().Add(startTime); errors.Is(err, wire.ErrYoung) && time.Now().Before(deadline); {
-		conn, hub, err = greet(ctx, setup)
+		conn, hub, err = wire.Dial(ctx, setup.URL(), setup.Secret, nil)
 	}
 	if failure, ok := errors.AsType[*net.OpError](err); ctx.Err() != nil && err != nil {
 		return nil, hub, ctx.Err()
@@ -93,15 +93,4 @@ func (c *connection) dial(ctx context.Context, setup settings.Setup) (*wire.Peer
 		_ = peer.Serve(0, func(wire.Header, []byte) {}) // Requests in flight report the break.
 	})
 	return peer, hub, nil
-}
-
-func greet(ctx context.Context, setup settings.Setup) (conn *websocket.Conn, hub wire.Greeting, err error) {
-	dialer, dialled := websocket.Dialer{HandshakeTimeout: 5 * time.Second, ReadBufferSize: 64 << 10}, time.Now()
-	if conn, _, err = dialer.DialContext(ctx, setup.URL(), nil); err != nil {
-		return nil, hub, err
-	}
-	if hub, err = wire.Greet(conn, setup.Secret, wire.RoleClient, dialled); err != nil {
-		conn.Close()
-	}
-	return conn, hub, err
 }

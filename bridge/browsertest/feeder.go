@@ -23,13 +23,7 @@ func (w *World) Dial(tb testing.TB, role wire.Role) (conn *websocket.Conn) {
 		header.Set("Origin", extension.Origin)
 	}
 	Eventually(tb, func() (err error) {
-		dialled := time.Now()
-		if conn, _, err = websocket.DefaultDialer.Dial(w.Setup.URL(), header); err != nil { //nolint:bodyclose // The library closes it.
-			return err
-		}
-		if _, err = wire.Greet(conn, w.Setup.Secret, role, dialled); err != nil {
-			conn.Close()
-		}
+		conn, _, err = wire.Dial(Context(tb), w.Setup.URL(), w.Setup.Secret, header)
 		return err
 	})
 	tb.Cleanup(func() { conn.Close() })

@@ -41,8 +41,8 @@ type Relay struct {
 func (w *World) Relay(tb testing.TB) *Relay {
 	tb.Helper()
 	r := &Relay{silent: map[*websocket.Conn]bool{}}
-	w.PairWith(tb, func(browser *websocket.Conn) {
-		hub, _, err := websocket.DefaultDialer.Dial(w.Setup.URL(), http.Header{"Origin": {extension.Origin}}) //nolint:bodyclose // The library closes it.
+	w.PairWith(tb, func(browser *websocket.Conn, request *http.Request) {
+		hub, _, err := websocket.DefaultDialer.Dial(w.Setup.URL()+"?"+request.URL.RawQuery, http.Header{"Origin": {extension.Origin}}) //nolint:bodyclose // The library closes it.
 		if err != nil {
 			return
 		}
@@ -59,7 +59,7 @@ func (w *World) Relay(tb testing.TB) *Relay {
 
 // PairWith points the extension at a server of the test's own, which answers its
 // probes while up says so and hands its sockets to serve.
-func (w *World) PairWith(tb testing.TB, serve func(*websocket.Conn), up func() bool) {
+func (w *World) PairWith(tb testing.TB, serve func(*websocket.Conn, *http.Request), up func() bool) {
 	tb.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		if !up() {
@@ -70,7 +70,7 @@ func (w *World) PairWith(tb testing.TB, serve func(*websocket.Conn), up func() b
 		}
 		if conn, err := (&websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}).Upgrade(rw, r, nil); err == nil {
 			defer conn.Close()
-			serve(conn)
+			serve(conn, r)
 		}
 	}))
 	tb.Cleanup(server.Close)

@@ -57,10 +57,9 @@ func TestWhoeverLacksTheSecretGetsNothing(t *testing.T) {
 		if role == wire.RoleClient {
 			header = nil
 		}
-		conn, _, err := websocket.DefaultDialer.Dial(w.Setup.URL(), header) //nolint:bodyclose // The library closes it.
+		conn, _, err := websocket.DefaultDialer.Dial(w.Setup.URL()+"?nonce="+nonce, header) //nolint:bodyclose // The library closes it.
 		browsertest.Must(t, err)
 		t.Cleanup(func() { conn.Close() })
-		send(conn, wire.Header{Op: "hello"}, wire.Greeting{Role: role, Nonce: nonce})
 		return conn, hear(conn)
 	}
 	for _, role := range []wire.Role{wire.RoleClient, wire.RoleBrowser} {
@@ -122,19 +121,19 @@ func TestPagesAndOtherExtensionsGetNothing(t *testing.T) {
 
 func TestAFalseHubIsToldNothingAndObeyedInNothing(t *testing.T) {
 	w := browsertest.New(t, nil)
-	proofs := []func(hello wire.Greeting) wire.Greeting{
-		func(hello wire.Greeting) wire.Greeting {
-			return wire.Greeting{Nonce: "99999.x", Proof: wire.Proof("wrong", "hub", hello.Role, hello.Nonce, "99999.x")}
+	proofs := []func(role wire.Role, nonce string) wire.Greeting{
+		func(role wire.Role, nonce string) wire.Greeting {
+			return wire.Greeting{Nonce: "99999.x", Proof: wire.Proof("wrong", "hub", role, nonce, "99999.x")}
 		},
 		// A true proof, passed on from a hub that got the port after this connection was made.
-		func(hello wire.Greeting) wire.Greeting {
-			return wire.Greeting{Nonce: "0.x", Proof: wire.Proof(w.Setup.Secret, "hub", hello.Role, hello.Nonce, "0.x")}
+		func(role wire.Role, nonce string) wire.Greeting {
+			return wire.Greeting{Nonce: "0.x", Proof: wire.Proof(w.Setup.Secret, "hub", role, nonce, "0.x")}
 		},
 	}
 	for _, prove := range proofs {
 		heard := make(chan string, 1000)
-		serve := func(conn *websocket.Conn) {
-			send(conn, wire.Header{Op: "challenge"}, prove(hear(conn)))
+		serve := func(conn *websocket.Conn, r *http.Request) {
+			send(conn, wire.Header{Op: "challenge"}, prove(wire.RoleOf(r.Header), r.URL.Query().Get("nonce")))
 			send(conn, wire.Header{ID: 1, Op: wire.ExtCall}, wire.NativeCall{Method: "tabs.create", Args: []any{map[string]any{}}})
 			said, err := rest(conn)
 			heard <- fmt.Sprint(said, err)
@@ -150,15 +149,12 @@ func TestAFalseHubIsToldNothingAndObeyedInNothing(t *testing.T) {
 		squatter := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 			if conn, err := new(websocket.Upgrader).Upgrade(rw, r, nil); err == nil {
 				defer conn.Close()
-				serve(conn)
+				serve(conn, r)
 			}
 		}))
-		conn, _, err := websocket.DefaultDialer.Dial("ws"+squatter.URL[4:], nil) //nolint:bodyclose // The library closes it.
-		browsertest.Must(t, err)
-		if _, err := wire.Greet(conn, w.Setup.Secret, wire.RoleClient, time.Now()); !errors.Is(err, wire.ErrUnproven) && !errors.Is(err, wire.ErrYoung) {
+		if _, _, err := wire.Dial(t.Context(), "ws"+squatter.URL[4:], w.Setup.Secret, nil); !errors.Is(err, wire.ErrUnproven) && !errors.Is(err, wire.ErrYoung) {
 			t.Errorf("a client took a false hub for its own: %v", err)
 		}
-		conn.Close()
 		squatter.Close()
 	}
 	w.Is(t, "about:blank")

@@ -1,6 +1,10 @@
 package hub_test
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -26,4 +30,30 @@ func TestWithoutRoomForTheUndoRecordNothingIsClosed(t *testing.T) {
 	w.KillHub(t)
 	w.Connected(t, 1).Run(t, "undo")
 	w.Is(t, "a b c")
+}
+
+func TestAReadOnlyHomeIsNamedAndLeftAsItIs(t *testing.T) {
+	w := browsertest.New(t, nil)
+	before, err := os.ReadFile(w.Paths.SetupFile())
+	browsertest.Must(t, err)
+	// Root may write anywhere, so as root the commands run as nobody, who may only read.
+	var nobody *syscall.Credential
+	if os.Geteuid() == 0 {
+		nobody = &syscall.Credential{Uid: 65534, Gid: 65534}
+	}
+	for _, path := range []string{w.Paths.Home, w.Paths.State, w.Paths.SetupFile()} {
+		browsertest.Must(t, os.Chmod(path, 0o555))
+		defer os.Chmod(path, 0o700) //nolint:errcheck // Removing the folder would show it.
+	}
+	browsertest.Must(t, os.Chmod(filepath.Dir(browsertest.Binary(t)), 0o755))
+	for _, args := range [][]any{{"list"}, {"setup", "--no-pages"}, {"layout", "import", "-"}} {
+		cmd := w.Command(args...)
+		cmd.Dir, cmd.Stdin, cmd.SysProcAttr = "/", strings.NewReader("https://a.example/"), &syscall.SysProcAttr{Credential: nobody}
+		if said, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(said), w.Paths.Home) || !strings.Contains(string(said), "permission denied") {
+			t.Errorf("%v ended with %v, saying %s", args, cmd.ProcessState, said)
+		}
+	}
+	if after, _ := os.ReadFile(w.Paths.SetupFile()); string(after) != string(before) {
+		t.Error("the set-up changed")
+	}
 }

@@ -96,11 +96,8 @@ func (h *Hub) accept(w http.ResponseWriter, r *http.Request, unproven *strangers
 	}
 	defer conn.Close()
 	defer context.AfterFunc(h.ctx, func() { conn.Close() })()
-	role := wire.RoleClient
-	if origin != "" {
-		role = wire.RoleBrowser
-	}
-	err = wire.Admit(conn, h.setup.Secret, role, h.started)
+	role := wire.RoleOf(r.Header)
+	err = wire.Admit(conn, r, h.setup.Secret, h.started)
 	unproven.remove(conn.NetConn())
 	switch {
 	case err != nil:

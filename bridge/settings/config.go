@@ -102,6 +102,7 @@ func (p Paths) ReadConfig() (Config, error) {
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return c, c.ErrorAt(unknown[0][len(unknown[0])-1], fmt.Sprintf("%q is not a setting", unknown[0].String()))
 	}
+	c.Theme = strings.ToLower(c.Theme)
 	return c, c.check()
 }
 

@@ -1,12 +1,14 @@
 package wire
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -43,12 +45,12 @@ var ErrUnproven = errors.New("it could not prove that it holds the pairing secre
 // be passing on the real hub's proof. Dialling again settles it.
 var ErrYoung = errors.New("it is not the hub that was dialled")
 
-// Greeting is the body of the three messages of the handshake: "hello" with a
-// role and a nonce; the hub's "challenge" with its nonce, its proof and what it
-// is; and "proof". A peer says nothing of itself until the hub has proved itself.
+// Greeting is the body of the handshake's two messages. The peer's nonce comes in
+// the URL, which saves every command a round trip. The hub sends a "challenge"
+// with its nonce, its proof and what it is, and the peer answers with a "proof".
+// A peer says nothing of itself until the hub has proved itself.
 // The hub's nonce starts with the milliseconds that it has listened, and a dot.
 type Greeting struct {
-	Role     Role   `json:"role,omitempty"`
 	Nonce    string `json:"nonce,omitempty"`
 	Proof    string `json:"proof,omitempty"`
 	Protocol int    `json:"protocol,omitempty"`
@@ -63,13 +65,29 @@ func Proof(secret, signer string, role Role, peerNonce, hubNonce string) string 
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// Greet runs the connecting side of the handshake on a connection that was
-// dialled at the time given, and returns the hub's greeting.
-func Greet(conn *websocket.Conn, secret string, role Role, dialled time.Time) (Greeting, error) {
-	nonce := rand.Text()
-	if err := say(conn, "hello", Greeting{Role: role, Nonce: nonce}); err != nil {
-		return Greeting{}, err
+// Dial connects to the hub at a URL as a client, or with an extension's Origin
+// in the header as a browser, and returns the hub's greeting.
+func Dial(ctx context.Context, url, secret string, header http.Header) (conn *websocket.Conn, hub Greeting, err error) {
+	dialer := websocket.Dialer{HandshakeTimeout: handshakeTime, ReadBufferSize: 64 << 10}
+	nonce, dialled := rand.Text(), time.Now()
+	if conn, _, err = dialer.DialContext(ctx, url+"?nonce="+nonce, header); err != nil {
+		return nil, hub, err
 	}
+	if hub, err = greet(conn, secret, RoleOf(header), nonce, dialled); err != nil {
+		conn.Close()
+	}
+	return conn, hub, err
+}
+
+// RoleOf tells a browser, whose sockets always carry an Origin, from a client.
+func RoleOf(header http.Header) Role {
+	if header.Get("Origin") != "" {
+		return RoleBrowser
+	}
+	return RoleClient
+}
+
+func greet(conn *websocket.Conn, secret string, role Role, nonce string, dialled time.Time) (Greeting, error) {
 	hub, err := hear(conn, "challenge")
 	if err != nil {
 		return Greeting{}, err
@@ -84,17 +102,14 @@ func Greet(conn *websocket.Conn, secret string, role Role, dialled time.Time) (G
 	return hub, say(conn, "proof", Greeting{Proof: Proof(secret, "peer", role, nonce, hub.Nonce)})
 }
 
-// Admit runs the hub's side of the handshake for a peer that may have this role.
-func Admit(conn *websocket.Conn, secret string, role Role, listeningSince time.Time) error {
-	hello, err := hear(conn, "hello")
-	if err != nil {
-		return err
-	}
-	if hello.Role != role || len(hello.Nonce) < minNonce {
-		return errors.New("its greeting has the wrong role or too short a nonce")
+// Admit runs the hub's side of the handshake on the connection that r asked for.
+func Admit(conn *websocket.Conn, r *http.Request, secret string, listeningSince time.Time) error {
+	role, peerNonce := RoleOf(r.Header), r.URL.Query().Get("nonce")
+	if len(peerNonce) < minNonce || strings.Contains(peerNonce, "\n") {
+		return errors.New("its nonce is not one")
 	}
 	nonce := fmt.Sprintf("%d.%s", time.Since(listeningSince).Milliseconds(), rand.Text())
-	challenge := Greeting{Nonce: nonce, Proof: Proof(secret, "hub", role, hello.Nonce, nonce), Protocol: Protocol, Version: Version()}
+	challenge := Greeting{Nonce: nonce, Proof: Proof(secret, "hub", role, peerNonce, nonce), Protocol: Protocol, Version: Version()}
 	if err := say(conn, "challenge", challenge); err != nil {
 		return err
 	}
@@ -102,7 +117,7 @@ func Admit(conn *websocket.Conn, secret string, role Role, listeningSince time.T
 	if err != nil {
 		return err
 	}
-	if !hmac.Equal([]byte(answer.Proof), []byte(Proof(secret, "peer", role, hello.Nonce, nonce))) {
+	if !hmac.Equal([]byte(answer.Proof), []byte(Proof(secret, "peer", role, peerNonce, nonce))) {
 		return ErrUnproven
 	}
 	return nil

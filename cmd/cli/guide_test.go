@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -106,6 +107,6 @@ func TestTheButtonAndItsOpenPopupFollowTheConnection(t *testing.T) {
 	shows("|tabtiller: connected|tabtiller is connected")
 	w.Run(t, "bridge", "stop")
 	shows("off|tabtiller: not connected|tabtiller is not connected")
-	w.PairWith(t, func(*websocket.Conn) {}, func() bool { return true })
+	w.PairWith(t, func(*websocket.Conn, *http.Request) {}, func() bool { return true })
 	shows("!|tabtiller: not paired|tabtiller is not paired")
 }

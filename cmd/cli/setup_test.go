@@ -106,7 +106,16 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 }
 
 func TestListOnATerminalAndInJSON(t *testing.T) {
-	w := browsertest.Shared(t).Arrange(t, "^a [Research: 東京 b] | c")
+	const icon = "data:image/svg+xml,%3Csvg%20xmlns='http://www.w3.org/2000/svg'%20width='16'%20height='16'/%3E"
+	w := browsertest.Shared(t)
+	w.Page("iconic", `<title>iconic</title><link rel="icon" href="`+icon+`">`)
+	w.Arrange(t, "^iconic [Research: 東京 b] | c")
+	browsertest.Eventually(t, func() error {
+		if first := decode[[]map[string]any](t, w.Run(t, "list", "--json"))[0]; first["favIconUrl"] != icon {
+			return fmt.Errorf("the first tab is %v", first)
+		}
+		return nil
+	})
 	w.Run(t, "adopt", w.ID(t, "b"), "--session", "task")
 	rows := decode[[]map[string]any](t, w.Run(t, "list", "--json"))
 	var chromes map[string]any
@@ -115,9 +124,6 @@ func TestListOnATerminalAndInJSON(t *testing.T) {
 		if fmt.Sprint(rows[2][field]) != fmt.Sprint(chromes[field]) {
 			t.Errorf("%s is %v, and in Chrome %v", field, rows[2][field], chromes[field])
 		}
-	}
-	if rows[0]["favIconUrl"] != "data:," {
-		t.Errorf("the first tab is %v", rows[0])
 	}
 	if len(rows) != 4 || rows[2]["groupTitle"] != "Research" || rows[2]["session"] != "task" || rows[2]["browser"] != "Chromium" {
 		t.Errorf("list printed %v", rows)

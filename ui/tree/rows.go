@@ -82,7 +82,7 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 	label(th, l, style, text.Title, find, siteWidth+ageWidth+2, tabBadges(th, r))
 	site := text.Host
 	if _, path, ok := strings.Cut(text.URL, site); ok && wide && model.Web(text.URL) {
-		site += strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")
+		site += model.Clean(model.Unescape(strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")))
 	} else if strings.HasPrefix(text.URL, "chrome-extension:") {
 		site = "extension" // Its host is 32 random letters.
 	}

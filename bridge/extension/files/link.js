@@ -61,8 +61,8 @@ export async function keepConnected() {
 function connect({ port, secret }) {
   return new Promise((resolve) => {
     const dialled = Date.now();
-    const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`);
     const nonce = newNonce();
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/ws?nonce=${nonce}`);
     /** @type {ReturnType<typeof serve> | undefined} */
     let server;
     let challenged = false;
@@ -101,7 +101,6 @@ function connect({ port, secret }) {
       send({ op: "proof" }, { proof: ours });
     };
 
-    socket.onopen = () => send({ op: "hello" }, { role: "browser", nonce });
     socket.onclose = end;
     socket.onmessage = async ({ data }) => {
       heard = Date.now();
