@@ -16,7 +16,7 @@ import (
 )
 
 // ErrNoHub is the error of a client that found no hub and was not to start one.
-var ErrNoHub = model.Errorf(model.NoBrowser, "the hub is not running: any tabtiller command starts it")
+var ErrNoHub = model.Errorf(model.NoBrowser, "the hub is not running: `tabtiller bridge start` starts it, as any command on tabs does")
 
 // connect returns a live connection, making one if need be.
 func (c *connection) connect(ctx context.Context) (*wire.Peer, error) {

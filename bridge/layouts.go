@@ -35,7 +35,7 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 		return o, nil
 	}
 	if c.Library().Has(name) {
-		o.Notes = append(o.Notes, "The earlier version is kept")
+		o.Notes = append(o.Notes, library.KeptNote)
 	}
 	if !which.DryRun {
 		if err := c.Library().Save(l); err != nil {

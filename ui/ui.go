@@ -40,6 +40,8 @@ type Options struct {
 	Pick bool
 	// NotSetUp is the client's error before the first set-up, which is no fault.
 	NotSetUp error
+	// Greeting is what the status line says at first.
+	Greeting string
 	// Output is the terminal.
 	Output *os.File
 }
@@ -102,6 +104,9 @@ func (r *root) Init() tea.Cmd {
 		r.desk.Hear(news)
 	case <-time.After(firstWait):
 		r.desk.Follow(func() live.News { return <-r.first })
+	}
+	if r.options.Greeting != "" {
+		r.desk.Say(r.options.Greeting)
 	}
 	if r.options.Theme == "auto" && !r.theme.Colorless() {
 		r.desk.Send(tea.RequestBackgroundColor)

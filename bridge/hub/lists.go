@@ -51,7 +51,7 @@ func encodeRows[Row any](browsers []*browser, names []string, find func(string) 
 	columns := make([]column[Row], len(names))
 	for i, name := range names {
 		if columns[i] = find(name); columns[i] == nil {
-			return nil, model.Errorf(model.Usage, "there is no column %q", name)
+			return nil, model.Errorf(model.Usage, "there is no column %q: --help lists them", name)
 		}
 	}
 	out := []byte("[")

@@ -31,6 +31,9 @@ const (
 	stamp = "20060102T150405.000000000"
 )
 
+// KeptNote tells someone who has saved over a name where the version before went.
+const KeptNote = "The earlier version is kept: < in the layouts, or --earlier 1, opens it"
+
 // Library is one user's layouts and backups.
 type Library struct{ layouts, backups string }
 
@@ -130,7 +133,11 @@ func (lib Library) Save(l layout.Layout) error {
 	return nil
 }
 
-func missing(name string) error {
+func (lib Library) missing(name string) error {
+	entries, _ := lib.List() // It is only for a suggestion.
+	if i := slices.IndexFunc(entries, func(e layout.Entry) bool { return model.Fold(e.Name) == model.Fold(name) }); i >= 0 {
+		return model.Errorf(model.LayoutNotFound, "there is no layout %q: did you mean %q?", name, entries[i].Name)
+	}
 	return model.Errorf(model.LayoutNotFound, "there is no layout %q: `tabtiller layout list` shows them", name)
 }
 
@@ -145,7 +152,7 @@ func (lib Library) Load(name string, earlier int) (layout.Layout, error) {
 	case err != nil:
 		return layout.Layout{}, err
 	case len(versions) == 0:
-		return layout.Layout{}, missing(name)
+		return layout.Layout{}, lib.missing(name)
 	case earlier < 0 || earlier >= len(versions):
 		return layout.Layout{}, model.Errorf(model.LayoutNotFound, "the layout %q has %s", name, model.Count(len(versions)-1, "earlier version"))
 	}
@@ -170,7 +177,7 @@ func (lib Library) Delete(name string) error {
 		return os.Remove(backup.Path)
 	}
 	if !lib.Has(name) {
-		return missing(name)
+		return lib.missing(name)
 	}
 	return os.RemoveAll(lib.folder(name))
 }

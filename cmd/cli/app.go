@@ -32,6 +32,8 @@ type app struct {
 	width int
 	// interactive says that a person is at stdin and stderr.
 	interactive bool
+	// greeting is what the UI's status line says at first.
+	greeting string
 	// inUI says that the command was typed on the UI's command line.
 	inUI bool
 

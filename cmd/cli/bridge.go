@@ -34,7 +34,10 @@ func (a *app) bridgeCommands() []*cobra.Command {
 	stop.RunE = func(cmd *cobra.Command, _ []string) error { return a.stopHub(cmd.Context()) }
 	start := &cobra.Command{Use: "start", Short: "Start the hub in the background, as any command does", Args: cobra.NoArgs}
 	start.RunE = func(cmd *cobra.Command, _ []string) error {
-		if _, err := a.hub.Status(cmd.Context(), false); err != nil {
+		// A connection of its own, because the UI's leaves a stopped hub down.
+		client := a.connect(false)
+		defer client.Close()
+		if _, err := client.Status(cmd.Context(), false); err != nil {
 			return err
 		}
 		return a.hubStatus(cmd.Context())

@@ -84,7 +84,7 @@ func (a *app) callCommand() *cobra.Command {
 // parseArguments reads positional arguments from a JSON array.
 func parseArguments(text string) (args []json.RawMessage, err error) {
 	if err := json.Unmarshal([]byte(text), &args); err != nil {
-		return nil, usage(`the arguments must be one JSON array, such as '[{"active":true}]': %v`, err)
+		return nil, usage(`the arguments must be one JSON array, such as '[{"active":true}]'`)
 	}
 	return args, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -75,7 +76,15 @@ func (a *app) demo(ctx context.Context, tabs int, headless bool) error {
 	ctx, stop := context.WithCancel(ctx)
 	ended, listening := make(chan error, 1), make(chan struct{})
 	go func() {
-		ended <- hub.Run(ctx, hub.Options{Paths: a.paths, Log: slog.New(slog.DiscardHandler), Ready: func() { close(listening) }})
+		options := hub.Options{Paths: a.paths, Log: slog.New(slog.DiscardHandler), Ready: sync.OnceFunc(func() { close(listening) })}
+		err := hub.Run(ctx, options)
+		for err == nil && ctx.Err() == nil {
+			// Stopped from outside, it comes back, unless a command has started another.
+			if hub.Run(ctx, options) != nil {
+				<-ctx.Done()
+			}
+		}
+		ended <- err
 		stop()
 	}()
 	select {
@@ -123,7 +132,7 @@ func (a *app) showDemo(ctx context.Context, sites *demo.Sites, tabs int, options
 	if done(); err != nil {
 		return err
 	}
-	a.say("While it runs, commands reach it with %s=%s", settings.HomeVariable, a.paths.Home)
+	a.greeting = "Commands reach this demo with " + settings.HomeVariable + "=" + a.paths.Home
 	// The UI starts from a snapshot, which a connection of its own begins with.
 	a.hub = a.connect(true)
 	defer a.hub.Close()

@@ -131,7 +131,7 @@ func TestStashClosesOnlyWhatIsSaved(t *testing.T) {
 	w.Fails(t, 0, "Stashed 2 tabs", "layout", "stash", "later", "--group", "G")
 	w.Is(t, "a")
 	w.Run(t, "layout", "restore", "later", "--query", "/c")
-	w.Is(t, "a | [G/pink: c]")
+	w.Is(t, "a [G/pink: c]")
 }
 
 func TestImportsNeedNoBrowserAndNeverOverwrite(t *testing.T) {

@@ -10,12 +10,13 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// lineWidth is the width that tables are cut to on the UI's command line.
-const lineWidth = 110
+// The box that shows a command's output is this wide at most, and this much
+// narrower than the terminal.
+const lineWidth, lineMargin = 110, 8
 
 // inside returns an app for one command typed in the UI.
 func (a *app) inside(output *strings.Builder) *app {
-	return &app{paths: a.paths, hub: a.hub, stdin: strings.NewReader(""), stdout: output, stderr: output, width: lineWidth, inUI: true, browser: a.browser}
+	return &app{paths: a.paths, hub: a.hub, stdin: strings.NewReader(""), stdout: output, stderr: output, width: min(lineWidth, a.width-lineMargin), inUI: true, browser: a.browser}
 }
 
 // runLine runs a command typed on the UI's command line, and returns all that it printed.
@@ -42,6 +43,9 @@ func (a *app) completeLine(line string) (candidates []string) {
 	typed := strings.TrimSuffix(args[len(args)-1], "\x01")
 	args[len(args)-1] = typed
 	var output, ignored strings.Builder
+	if !completable(a.inside(&ignored).root(""), args[:len(args)-1], typed) {
+		return nil
+	}
 	inside := a.inside(&output)
 	inside.stderr = &ignored
 	if inside.run(context.Background(), append([]string{cobra.ShellCompRequestCmd}, args...)) != nil {
@@ -57,4 +61,24 @@ func (a *app) completeLine(line string) (candidates []string) {
 		}
 	}
 	return candidates
+}
+
+// completable reports whether cobra can make sense of the words before the one
+// being typed. Where it cannot, it complains straight to the terminal.
+func completable(root *cobra.Command, words []string, typed string) bool {
+	root.InitDefaultHelpCmd()
+	cmd, rest, err := root.Find(words)
+	if err != nil {
+		return false
+	}
+	// A flag's value may be still to come, so only its name is checked.
+	flag, _, hasValue := strings.Cut(typed, "=")
+	if last := len(rest) - 1; !hasValue && last >= 0 && strings.HasPrefix(rest[last], "-") && !strings.Contains(rest[last], "=") && !strings.HasPrefix(typed, "-") {
+		flag, rest, hasValue = rest[last], rest[:last], true
+	}
+	if cmd.ParseFlags(rest) != nil {
+		return false
+	}
+	name := strings.TrimLeft(flag, "-")
+	return !hasValue || !strings.HasPrefix(flag, "-") || cmd.Flag(name) != nil || len(name) == 1 && cmd.Flags().ShorthandLookup(name) != nil
 }

@@ -29,7 +29,11 @@ func (a *app) listCommands() []*cobra.Command {
 
 func (a *app) listCommand(of, use, short string, query *string, forPipe, forTerminal string) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
-	chosen := cmd.Flags().String("columns", "", "the `COLUMNS` to print; in a pipe "+forPipe)
+	all := forTerminal
+	if of == "tabs" {
+		all += ",url,session"
+	}
+	chosen := cmd.Flags().String("columns", "", "print these `COLUMNS` of "+all+"; in a pipe the default is "+forPipe)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terms := strings.Join(append(args, *query), " ")
 		if a.json {

@@ -103,6 +103,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{"dedupe --query=", 2, "empty"},
 		{"close --query !stie:x", 2, "no such field"},
 		{"close $a 7 --json", 1, `"code":"TAB_NOT_FOUND"`},
+		{"close --query !group:Typo", 1, "no group"},
 		{"close inbox", 2, "not a tab's id"},
 		{"group $a --color mauve", 2, "not a colour"},
 		{"group $a --into Nope --json", 1, `"code":"GROUP_NOT_FOUND"`},

@@ -73,7 +73,7 @@ func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (e
 		err = printIDs(a, o.Groups)
 	}
 	if in.DryRun && o.Changed {
-		a.say("Dry run, so nothing was done. It would have: %s", o.Label)
+		a.say("Dry run, so nothing has changed. Run for real, it ends in: %s", o.Label)
 	} else if failure == nil {
 		a.say("%s", o.Label)
 	}

@@ -76,14 +76,14 @@ func (a *app) printTable(headings []string, rows [][]string) error {
 }
 
 func (a *app) printAligned(headings []string, rows [][]string) error {
-	const gap, narrowest = 2, 12
+	const gap, narrowest = 2, 10
 	widths, total := make([]int, len(headings)), -gap
 	for i, heading := range headings {
 		for _, row := range rows {
 			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
 		}
-		// An empty column says nothing, and nor does one browser's name on every row.
-		if heading == "browser" && !slices.ContainsFunc(rows, func(row []string) bool { return row[i] != rows[0][i] }) {
+		// An empty column says nothing, and nor does one browser or window on every row.
+		if (heading == "browser" || heading == "window") && !slices.ContainsFunc(rows, func(row []string) bool { return row[i] != rows[0][i] }) {
 			widths[i] = 0
 		}
 		if widths[i] > 0 {
@@ -91,8 +91,13 @@ func (a *app) printAligned(headings []string, rows [][]string) error {
 			total += widths[i] + gap
 		}
 	}
-	for ; total > a.width && slices.Max(widths) > narrowest; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
+	// The widest column gives way, a title only when it is three times as wide.
+	for title := slices.Index(headings, "title"); total > a.width && slices.Max(widths) > narrowest; total-- {
+		weights := slices.Clone(widths)
+		if title >= 0 {
+			weights[title] = max(widths[title]/3, min(widths[title], narrowest+1))
+		}
+		widths[slices.Index(weights, slices.Max(weights))]--
 	}
 	var text strings.Builder
 	for n, row := range slices.Insert(rows, 0, headings) {

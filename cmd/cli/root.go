@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,7 @@ TABS is Chrome's tab ids, or - for lines on stdin that start with one, or
 --query. GROUP is a group's id or title, and WINDOW a window's id, name or number.`,
 		Version:       wire.Version(),
 		Annotations:   ownTerminal(),
+		Args:          knownCommand,
 		SilenceErrors: true, SilenceUsage: true,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.screen(cmd.Context()) },
 	}
@@ -61,8 +63,20 @@ func parent(name, short string, children ...*cobra.Command) *cobra.Command {
 		for _, child := range children {
 			names = append(names, child.Name())
 		}
-		return usage("`%s` takes one of %v", cmd.CommandPath(), names)
+		return usage("`%s` takes one of: %s", cmd.CommandPath(), strings.Join(names, ", "))
 	}}
 	cmd.AddCommand(children...)
 	return cmd
+}
+
+// knownCommand says on one line that a word is no command.
+func knownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	root.SuggestionsMinimumDistance = 2
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		return usage("there is no command %q: did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return usage("there is no command %q: `tabtiller --help` lists them", args[0])
 }

@@ -55,7 +55,7 @@ func (a *app) runUI(ctx context.Context, pick bool) error {
 	}
 	err = ui.Run(ctx, ui.Options{
 		Client: a.client(), Browser: a.browser, Keys: keys, Theme: config.Theme, Mouse: config.Mouse, Pick: pick,
-		Output: terminal, NotSetUp: settings.ErrNotSetUp,
+		Greeting: a.greeting, Output: terminal, NotSetUp: settings.ErrNotSetUp,
 		Host: ui.Host{Rules: config.Rules, Run: a.runLine, Complete: a.completeLine, Events: watchable, Decode: settings.DecodeText},
 	})
 	if pick && errors.Is(err, context.Canceled) {

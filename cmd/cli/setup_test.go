@@ -83,8 +83,19 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 			defer os.RemoveAll(temp) //nolint:errcheck // It is in the temporary folder.
 			cmd := w.Command("demo", "--headless", "--tabs", 12)
 			cmd.Env = append(cmd.Env, "TMPDIR="+temp)
-			term := termtest.Start(t, cmd, 100, 40)
+			term := termtest.Start(t, cmd, 130, 40)
 			term.Sees("12 tabs", "Window 1")
+			_, home, _ := strings.Cut(term.Line("TABTILLER_HOME="), "TABTILLER_HOME=")
+			stop := w.Command("bridge", "stop")
+			stop.Env = append(stop.Env, "TABTILLER_HOME="+strings.TrimSpace(home))
+			if said, _ := stop.CombinedOutput(); !strings.Contains(string(said), "Stopped") {
+				t.Errorf("stopping the demo's hub said %s", said)
+			}
+			browsertest.Eventually(t, func() error {
+				looker := w.Command("bridge", "status")
+				looker.Env = stop.Env
+				return looker.Run()
+			})
 			leave(term)
 			term.Wait()
 			browsertest.Eventually(t, func() error {

@@ -93,6 +93,9 @@ func (a *app) saveImports(layouts []layout.Layout, report formats.Report) error 
 	var names []string
 	var rows [][]string
 	for _, l := range layouts {
+		if a.hub.Library().Has(l.Name) {
+			a.say("%s", library.KeptNote)
+		}
 		if err := a.hub.Library().Save(l); err != nil {
 			return fmt.Errorf("imported %d of %s: %w", len(names), model.Count(len(layouts), "layout"), err)
 		}

@@ -44,7 +44,9 @@ func (d *drafter) move() error {
 	case group != model.NoGroup:
 		where = " to " + d.Looks[group].Label()
 	case s.Window == d.tabs[0].WindowID && len(byWindow(d.tabs)) == 1:
-		where = ""
+		if where = ""; d.in.Index == nil {
+			where = " to the end of " + d.b.WindowLabel(s.Window)
+		}
 	}
 	d.did("Moved", d.tabs, where)
 	if g := d.b.Groups[d.tabs[0].GroupID]; g != nil && whole[g.ID] && d.tabs[len(d.tabs)-1].GroupID == g.ID {

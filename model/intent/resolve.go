@@ -112,6 +112,9 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 // tabs never means all of them, except to the kinds that tidy.
 func (in Intent) Select(b *model.Browser, now time.Time) ([]*model.Tab, error) {
 	q, err := query.Parse(in.Query)
+	if err == nil {
+		err = q.Check(b)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout, landed ma
 		if s == nil {
 			s = r.NewWindow(false)
 		}
-		if saved.Name != "" {
+		if saved.Name != "" && !saved.Part {
 			s.Name = saved.Name
 		}
 		weave(s, r.slots(s, saved, m.Tabs[i], true))

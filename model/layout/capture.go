@@ -1,6 +1,10 @@
 package layout
 
-import "github.com/tabtiller/tabtiller/model"
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
 
 // Savable reports whether a tab may be written to disk and opened again.
 func Savable(t *model.Tab) bool { return !t.Incognito && t.Address() != "" }
@@ -9,6 +13,7 @@ func Savable(t *model.Tab) bool { return !t.Incognito && t.Address() != "" }
 func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 	l := Layout{Version: Version}
 	var window model.WindowID
+	var whole int
 	var groups map[model.GroupID]GroupID
 	for _, t := range tabs {
 		if !Savable(t) {
@@ -16,6 +21,7 @@ func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 		}
 		if t.WindowID != window {
 			window, groups = t.WindowID, map[model.GroupID]GroupID{}
+			whole = len(slices.DeleteFunc(slices.Clone(b.Window(window).Tabs), func(t *model.Tab) bool { return !Savable(t) }))
 			l.Windows = append(l.Windows, Window{Name: b.Notes.WindowNames[window]})
 		}
 		w := &l.Windows[len(l.Windows)-1]
@@ -24,6 +30,7 @@ func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 			w.Groups = append(w.Groups, Group{ID: groups[g.ID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed})
 		}
 		w.Tabs = append(w.Tabs, Tab{URL: t.Address(), Title: t.Title, Pinned: t.Pinned, Active: t.Active, Group: groups[t.GroupID]})
+		w.Part = len(w.Tabs) < whole
 	}
 	return l.Normalized()
 }
@@ -32,7 +39,7 @@ func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 func (l Layout) Only(keep func(window, tab int) bool) Layout {
 	windows := make([]Window, len(l.Windows))
 	for i, w := range l.Windows {
-		windows[i] = Window{Name: w.Name, Groups: w.Groups}
+		windows[i] = Window{Name: w.Name, Part: w.Part, Groups: w.Groups}
 		for j, t := range w.Tabs {
 			if keep(i, j) {
 				windows[i].Tabs = append(windows[i].Tabs, t)

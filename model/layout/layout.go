@@ -24,7 +24,10 @@ type Layout struct {
 
 // Window holds tabs in strip order, and the groups that they refer to.
 type Window struct {
-	Name   string  `json:"name,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Part marks tabs that were only some of their window's. They are restored
+	// into a window that is open, not a new one.
+	Part   bool    `json:"part,omitempty"`
 	Groups []Group `json:"groups"`
 	Tabs   []Tab   `json:"tabs"`
 }

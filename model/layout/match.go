@@ -90,7 +90,7 @@ func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open 
 			if named {
 				likely++
 			}
-			if w.Normal() && !w.Incognito && (named || n > 0 && 2*n >= min(len(saved.Tabs), len(w.Tabs))) {
+			if w.Normal() && !w.Incognito && (named || n > 0 && (saved.Part || 2*n >= min(len(saved.Tabs), len(w.Tabs)))) {
 				pairs = append(pairs, pair{i, w, likely})
 			}
 		}
@@ -99,6 +99,11 @@ func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open 
 	for _, p := range pairs {
 		if m.Windows[p.saved] == nil && !slices.Contains(m.Windows, p.live) {
 			m.Windows[p.saved] = p.live
+		}
+	}
+	for i, saved := range l.Windows {
+		if w := b.CurrentWindow(); m.Windows[i] == nil && saved.Part && w != nil && !w.Incognito {
+			m.Windows[i] = w
 		}
 	}
 }

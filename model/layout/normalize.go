@@ -37,7 +37,7 @@ func (w Window) normalized() Window {
 		place, index int
 		group        GroupID
 	}
-	out := Window{Name: w.Name, Groups: []Group{}, Tabs: make([]Tab, 0, len(w.Tabs))}
+	out := Window{Name: w.Name, Part: w.Part, Groups: []Group{}, Tabs: make([]Tab, 0, len(w.Tabs))}
 	slots := make([]slot, 0, len(w.Tabs))
 	starts := map[GroupID]slot{}
 	for i, t := range w.Tabs {

@@ -26,6 +26,23 @@ func (q Query) Matcher(b *model.Browser, now time.Time) func(*model.Tab) bool {
 	}
 }
 
+// Check refuses to leave out a group or window that b does not have: misspelt,
+// that would take in the very tabs that it was meant to spare.
+func (q Query) Check(b *model.Browser) error {
+	for _, t := range q.terms {
+		var err error
+		if t.not && t.field == "group" {
+			_, err = b.FindGroup(t.value)
+		} else if t.not && t.field == "window" {
+			_, err = b.FindWindow(t.value)
+		}
+		if err != nil && model.CodeOf(err) != model.Usage {
+			return err
+		}
+	}
+	return nil
+}
+
 // Select returns b's matching tabs in strip order.
 func (q Query) Select(b *model.Browser, now time.Time) (tabs []*model.Tab) {
 	matches := q.Matcher(b, now)

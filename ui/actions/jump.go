@@ -49,6 +49,9 @@ func (b *Browse) Jump(alone bool) {
 	item := func(i int) picker.Item {
 		browser, tab := tabs[i].browser, tabs[i].tab
 		item := picker.Item{Text: tab.Text().Title, Detail: tab.Text().Host, Aside: model.Age(tab.Idle(now))}
+		if item.Dim = tab.Asleep(); item.Dim {
+			item.Aside = "☾ " + item.Aside
+		}
 		if g := browser.Groups[tab.GroupID]; g != nil {
 			item.Color = g.Color
 		}
@@ -66,6 +69,6 @@ func (b *Browse) Jump(alone bool) {
 	picker.Open(b.Desk, &picker.Picker{
 		Source: picker.Source{Count: len(tabs), Item: item, Text: func(i int) string { return tabs[i].tab.Text().Searchable(true) }},
 		Title:  "Jump to a tab", Hint: "a few letters of its title or URL", Verb: "show",
-		Fuzzy: true, Alone: alone, Dots: true, Width: 110, DetailWidth: 24,
+		Fuzzy: true, Alone: alone, Rails: true, Width: 110, DetailWidth: 24,
 	})
 }

@@ -80,9 +80,9 @@ func (b *Browse) portions() (all []portion) {
 
 // save asks which tabs, and under what name. With stash they are closed afterwards.
 func (b *Browse) save(stash bool, saved func(name string)) {
-	verb, title := "save", "Save"
+	verb, title := "save", "Save which tabs? The name comes next"
 	if stash {
-		verb, title = "stash", "Stash: save, then close"
+		verb, title = "stash", "Stash (save, then close) which tabs? The name comes next"
 	}
 	var items []picker.Item
 	for _, p := range b.portions() {
@@ -100,7 +100,7 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 			b.Push(ask)
 		}})
 	}
-	picker.Open(b.Desk, &picker.Picker{Source: picker.Items(items), Title: title, Hint: "which tabs", Verb: verb, Width: 60, DetailWidth: 11})
+	picker.Open(b.Desk, &picker.Picker{Source: picker.Items(items), Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11})
 }
 
 func (b *Browse) store(p portion, name string, stash bool, saved func(name string)) {

@@ -32,7 +32,7 @@ func (b *Browse) sessions() {
 	keys := b.Desk.Keys
 	picker.Open(b.Desk, &picker.Picker{
 		Source: picker.Items(items), Menu: keymap.Sessions, Title: "Sessions", Note: "◆ is the one that tabs are adopted into",
-		Verb: "switch", Width: 96, KeysWidth: 2, DetailWidth: 56, Dots: true,
+		Verb: "switch", Width: 96, KeysWidth: 2, DetailWidth: 56, Rails: true,
 		Hints: []keymap.Hint{
 			keys.Hint("finish", "finish_session"), keys.Hint("rename", "rename_session"), keys.Hint("its tabs", "session_tabs"), keys.Hint("new", "new_session"),
 		},

@@ -19,7 +19,7 @@ type Item struct {
 	Keys, Text, Detail, Aside string
 	// Also is searched besides Text.
 	Also string
-	// Color, if set, puts a dot of a group's colour before the text.
+	// Color, if set, puts a rail in a group's colour before the text.
 	Color model.Color
 	Dim   bool
 	// Action is what chooses it in a menu.
@@ -66,8 +66,8 @@ type Picker struct {
 	Width, KeysWidth, DetailWidth int
 	// Spare leaves out the details where they would crowd the text.
 	Spare bool
-	// Dots keeps a column for the colour's dot on every line.
-	Dots bool
+	// Rails keeps a column for the colour's rail on every line.
+	Rails bool
 	// Alone fills the screen, and stays open when an item is chosen.
 	Alone bool
 

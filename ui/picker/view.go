@@ -64,8 +64,8 @@ func (p *Picker) drawItem(f *paint.Frame, l *paint.Line, item Item, highlight bo
 	}
 	style, aside, detail := f.Text, 1, min(p.DetailWidth, l.Room()/2)
 	if item.Color != "" {
-		l.Add(f.Ink(item.Color), "● ")
-	} else if p.Dots {
+		l.Add(f.Ink(item.Color), "┃ ")
+	} else if p.Rails {
 		l.Add(paint.Plain, "  ")
 	}
 	if item.Dim {
