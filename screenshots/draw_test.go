@@ -38,7 +38,9 @@ func start(t *testing.T, cols, rows int, env []string, options ...termtest.Optio
 	cmd := exec.Command(browsertest.Binary(t), "demo")
 	cmd.Env = append(append(os.Environ(), "DISPLAY=", "WAYLAND_DISPLAY=", "TMPDIR="+temp), env...)
 	d := &demo{Term: termtest.Start(t, cmd, cols, rows, options...), t: t}
-	d.Sees("Window 1", "36 tabs")
+	d.Sees("Window 1", "36 tabs", "TABTILLER_HOME")
+	d.Press("esc")
+	d.Lacks("TABTILLER_HOME")
 	homes, _ := filepath.Glob(filepath.Join(temp, "tabtiller-demo-*"))
 	d.client = bridge.New(bridge.Options{Paths: settings.Under(homes[0]), NoStart: true})
 	t.Cleanup(func() {
