@@ -2,6 +2,7 @@ package wire
 
 import (
 	"runtime/debug"
+	"sync"
 
 	"golang.org/x/mod/semver"
 )
@@ -14,11 +15,15 @@ func Version() string {
 	if version != "" {
 		return version
 	}
+	return stamped()
+}
+
+var stamped = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && semver.IsValid(info.Main.Version) {
 		return info.Main.Version
 	}
 	return "v0.0.0-0.dev"
-}
+})
 
 // Outdated reports whether the hub that sent this greeting is older than this build.
 func (g Greeting) Outdated() bool {

@@ -180,7 +180,8 @@ func BenchmarkAMillionEvents(b *testing.B) {
 	})
 	row("a million events through the hub to the screen", ms(took), "")
 	for name, mib := range map[string][]float64{"hub": hubs, "UI": uis} {
-		early, late := slices.Max(mib[:10]), slices.Max(mib[len(mib)-10:])
+		// Medians, because memory rises and falls with each garbage collection.
+		early, late := slices.Sorted(slices.Values(mib[:10]))[5], slices.Sorted(slices.Values(mib[len(mib)-10:]))[5]
 		target(name+" memory in the last fifth of them", fmt.Sprintf("%.1f MiB", late), fmt.Sprintf("%.1f MiB in the first; target flat (within 10%%)", early), late < 1.1*early)
 	}
 }

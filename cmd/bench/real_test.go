@@ -113,6 +113,8 @@ func (s stage) besideChrome(b *testing.B) {
 		}
 	}
 	report := func(work string, t []times) { within(s.name(work), t[0], t[1], "Chrome alone", 5*time.Millisecond) }
+	floor := sample(41, calm(command(b, s.World, `"os"`, "call", "runtime.getPlatformInfo"), false))[0]
+	row(s.name("a call that does nothing, timed like these"), ms(floor.median()), "")
 	loose, window := s.loose(b), s.Truth(b).Windows[0].ID
 
 	other := strings.TrimSpace(s.Run(b, "open", s.Address("other"), "--window", window, "--wait", "load").Out)

@@ -1,6 +1,7 @@
 package picker
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -16,7 +17,7 @@ var initAlgo = sync.OnceValue(func() bool { return algo.Init("default") })
 
 // scored is how many of the likeliest matches are scored. Nobody scrolls past
 // them, and scoring ten thousand would be most of a key's time.
-const scored = 200
+const scored = 100
 
 // How well a text holds a word, the best first.
 const (
@@ -58,17 +59,18 @@ func (m *matcher) rank(typed string, count int, text func(int) string) []int {
 			m.texts[i] = text(i)
 		}
 	}
+	fits := m.fits()
 	var byFit [absent][]int
-	m.matching = slices.DeleteFunc(m.matching, func(item int) bool {
-		fit := whole
-		for _, word := range m.words {
-			fit = max(fit, m.fit(m.texts[item], word))
+	for fit := range byFit {
+		byFit[fit] = make([]int, 0, bytes.Count(fits, []byte{byte(fit)}))
+	}
+	kept := m.matching[:0]
+	for i, item := range m.matching {
+		if fit := fits[i]; fit != absent {
+			byFit[fit], kept = append(byFit[fit], item), append(kept, item)
 		}
-		if fit != absent {
-			byFit[fit] = append(byFit[fit], item)
-		}
-		return fit == absent
-	})
+	}
+	m.matching = kept
 	left := scored
 	for _, items := range byFit {
 		items = items[:min(len(items), left)]
@@ -76,6 +78,26 @@ func (m *matcher) rank(typed string, count int, text func(int) string) []int {
 		left -= len(items)
 	}
 	return slices.Concat(byFit[:]...)
+}
+
+// share is how many texts are worth a goroutine.
+const share = 1000
+
+// fits returns how well each matching item holds the word that it holds worst.
+func (m *matcher) fits() []byte {
+	fits := make([]byte, len(m.matching))
+	var scanning sync.WaitGroup
+	for from := 0; from < len(fits); from += share {
+		scanning.Go(func() {
+			for i := from; i < min(from+share, len(fits)); i++ {
+				for _, word := range m.words {
+					fits[i] = max(fits[i], m.fit(m.texts[m.matching[i]], word))
+				}
+			}
+		})
+	}
+	scanning.Wait()
+	return fits
 }
 
 func (m *matcher) sort(items []int) {
@@ -90,7 +112,7 @@ func (m *matcher) sort(items []int) {
 	slices.SortStableFunc(items, func(x, y int) int { return scores[y] - scores[x] })
 }
 
-func (m *matcher) fit(text, word string) int {
+func (m *matcher) fit(text, word string) byte {
 	if strings.Contains(text, word) {
 		return whole
 	}
