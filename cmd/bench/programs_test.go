@@ -45,7 +45,12 @@ func (s stage) goClient(b *testing.B) {
 	watch, err := s.Client.Watch(ctx, bridge.WatchSpec{Events: []string{"storage.session.onChanged"}, Buffer: events})
 	browsertest.Must(b, err)
 	took := timed(func() {
-		s.Chrome(b, nil, `for (let i = 0; i < %s; i++) chrome.storage.session.set({bench: i})`, events)
+		s.Chrome(b, nil, `(async () => { // Not awaited, so that reading goes on meanwhile.
+			for (let i = 0; i < %s; i++) {
+				const stored = chrome.storage.session.set({bench: i});
+				if (i %% 200 === 0) await stored;
+			}
+		})()`, events)
 		for read := 0; read < events; {
 			batch, err := watch.Read(ctx, bridge.ReadOptions{Wait: time.Second})
 			if read += len(batch.Entries); err != nil || batch.Dropped > 0 {
