@@ -70,7 +70,7 @@ func Proof(secret, signer string, role Role, peerNonce, hubNonce string) string 
 func Dial(ctx context.Context, url, secret string, header http.Header) (conn *websocket.Conn, hub Greeting, err error) {
 	dialer := websocket.Dialer{HandshakeTimeout: handshakeTime, ReadBufferSize: 64 << 10}
 	nonce, dialled := rand.Text(), time.Now()
-	if conn, _, err = dialer.DialContext(ctx, url+"?nonce="+nonce, header); err != nil {
+	if conn, _, err = dialer.DialContext(ctx, url+"?nonce="+nonce, header); err != nil { //nolint:bodyclose // The library closes it.
 		return nil, hub, err
 	}
 	if hub, err = greet(conn, secret, RoleOf(header), nonce, dialled); err != nil {
