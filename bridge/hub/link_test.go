@@ -22,6 +22,15 @@ func TestTheLinkHolds(t *testing.T) {
 		bt.Must(t, err)
 		return state.Browsers[0]
 	}
+	vouched := func(t *testing.T) {
+		bt.Eventually(t, func() error {
+			var noted bool
+			if w.Chrome(t, &noted, `return (await chrome.storage.local.get()).witnesses.join().includes(%s)`, w.ID(t, "a")); !noted {
+				return errors.New("no tab vouches for the run yet")
+			}
+			return nil
+		})
+	}
 	first := mirror(t)
 
 	t.Run("through what cannot be sent", func(t *testing.T) {
@@ -42,15 +51,21 @@ func TestTheLinkHolds(t *testing.T) {
 		heard(t, watch, `"truncated":true`)
 	})
 
+	t.Run("not through a restart", func(t *testing.T) {
+		vouched(t)
+		bt.Must(t, w.Browser.Close())
+		w.Connected(t, 0)
+		w.Launch.Args = append(w.Launch.Args, "--restore-last-session")
+		w.Start(t)
+		if now := mirror(t); now.ID != first.ID || now.Run == first.Run {
+			t.Errorf("%s in run %s became %s in run %s", first.ID, first.Run, now.ID, now.Run)
+		}
+	})
+
 	t.Run("through a reload", func(t *testing.T) {
+		first := mirror(t)
 		w.Run(t, "set", "--window", 1, "--title", "Work")
-		bt.Eventually(t, func() error {
-			var noted bool
-			if w.Chrome(t, &noted, `return (await chrome.storage.local.get()).witnesses.join().includes(%s)`, w.ID(t, "a")); !noted {
-				return errors.New("no tab vouches for the run yet")
-			}
-			return nil
-		})
+		vouched(t)
 		watch, err := w.Client.Watch(t.Context(), bridge.WatchSpec{})
 		bt.Must(t, err)
 		// Without developer mode, Chrome disables an unpacked extension that is reloaded.
@@ -65,16 +80,6 @@ func TestTheLinkHolds(t *testing.T) {
 		}
 		if now := mirror(t); now.Run != first.Run || len(now.Notes.WindowNames) != 1 {
 			t.Errorf("run %s became %s, with %+v", first.Run, now.Run, now.Notes)
-		}
-	})
-
-	t.Run("but a restart ends the run", func(t *testing.T) {
-		bt.Must(t, w.Browser.Close())
-		w.Connected(t, 0)
-		w.Launch.Args = append(w.Launch.Args, "--restore-last-session")
-		w.Start(t)
-		if now := mirror(t); now.ID != first.ID || now.Run == first.Run {
-			t.Errorf("%s in run %s became %s in run %s", first.ID, first.Run, now.ID, now.Run)
 		}
 	})
 
