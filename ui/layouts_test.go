@@ -55,6 +55,7 @@ func TestLayouts(t *testing.T) {
 
 func TestRestoreShowsProgressAndCanBeCancelled(t *testing.T) {
 	w, release := browsertest.Shared(t), make(chan struct{})
+	defer close(release)
 	w.Handle("slower", func(_ http.ResponseWriter, r *http.Request) {
 		select {
 		case <-release:
@@ -68,9 +69,7 @@ func TestRestoreShowsProgressAndCanBeCancelled(t *testing.T) {
 	browsertest.Must(t, w.Client.Library().Save(many.Normalized()))
 	u := start(t, "a")
 	u.keys("L r").Sees("of 60", "esc cancels")
-	u.keys("esc").Sees("Cancelling")
-	close(release)
-	u.Lacks("Cancelling")
+	u.keys("esc").Sees("cancelled after opening")
 	if n := w.Truth(t).TabCount(); n > 60 {
 		t.Errorf("all the tabs were opened: there are %d", n)
 	}

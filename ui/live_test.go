@@ -70,6 +70,7 @@ func TestMoveModeSendsNothingUntilAccepted(t *testing.T) {
 func TestSlowChangeLeavesTheKeyboardFree(t *testing.T) {
 	w := browsertest.Shared(t)
 	release := make(chan struct{})
+	defer close(release)
 	w.Handle("slow", func(_ http.ResponseWriter, r *http.Request) {
 		select {
 		case <-release:
@@ -84,9 +85,7 @@ func TestSlowChangeLeavesTheKeyboardFree(t *testing.T) {
 	if !w.Tab(t, "b").Pinned {
 		t.Error("b is not pinned")
 	}
-	u.keys("esc").Sees("Cancelling")
-	close(release)
-	u.Lacks("Cancelling")
+	u.keys("esc").Sees("cancelled after opening")
 	if n := w.Truth(t).TabCount(); n >= 2+40 {
 		t.Errorf("all the tabs were opened: there are %d", n)
 	}
