@@ -65,6 +65,11 @@ func Run(ctx context.Context, o Options) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, tea.ErrProgramPanic):
+		// Bubble Tea reports a goroutine's panic after Run has returned, and does
+		// not say when it is done. Exiting at once would lose the report.
+		time.Sleep(time.Second)
+		return err
 	case errors.Is(err, tea.ErrInterrupted):
 		return context.Canceled
 	case err != nil:
