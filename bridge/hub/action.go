@@ -47,6 +47,9 @@ type part struct {
 	recorded time.Time
 }
 
+// newPart starts a part from how a browser is now. The caller holds mu.
+func newPart(b *browser) *part { return &part{browser: b, base: plan.Of(b.mirror)} }
+
 // perform carries out an action in the connected browsers, or the one named.
 func (h *Hub) perform(r request, ref string, a *action) (intent.Outcome, error) {
 	a.outcome = intent.Outcome{Tabs: []model.TabID{}, Calls: []intent.Call{}}

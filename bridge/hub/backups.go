@@ -54,10 +54,7 @@ func (s *backups) observe(b *browser, e model.Event) {
 
 func (s *backups) touch(b *browser) {
 	s.dirty[b] = true
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
+	rouse(s.wake)
 }
 
 func (s *backups) run() {

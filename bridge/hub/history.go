@@ -69,7 +69,7 @@ func (h *Hub) draftReversal(a *action, browsers []*browser) ([]*part, error) {
 		if done.Run == b.mirror.Run {
 			today = h.history.IDs(done.Run).In(b.mirror)
 		}
-		p := &part{browser: b, base: plan.Of(b.mirror)}
+		p := newPart(b)
 		var conflicts plan.Conflicts
 		change := today.Change(done.Change)
 		p.Wish, conflicts = change.Reverse(b.mirror, p.base, step.Unfinished)

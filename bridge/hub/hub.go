@@ -197,3 +197,12 @@ func (h *Hub) locked(f func()) {
 	defer h.mu.Unlock()
 	f()
 }
+
+// rouse wakes the goroutine that waits on a channel of capacity 1, without
+// waiting for it. Any number of calls before it looks count as one.
+func rouse(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
-	"github.com/tabtiller/tabtiller/model/plan"
 )
 
 func (h *Hub) installIntents() { handle(h, wire.OpDo, h.do) }
@@ -60,7 +59,7 @@ func draftIntent(browsers []*browser, in intent.Intent) (parts []*part, err erro
 				continue
 			}
 		}
-		p := &part{browser: b, base: plan.Of(b.mirror)}
+		p := newPart(b)
 		p.Draft, err = intent.Resolve(b.mirror, p.base, in, time.Now())
 		// What one browser lacks, another may have.
 		if code := model.CodeOf(err); tabs == nil && (code == model.GroupNotFound || code == model.WindowNotFound) {

@@ -11,7 +11,6 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/layout"
-	"github.com/tabtiller/tabtiller/model/plan"
 )
 
 func (h *Hub) installLayouts() {
@@ -92,7 +91,7 @@ func (s *restorer) restore(r request, req wire.RestoreRequest) (intent.Outcome, 
 		if len(browsers) > 1 {
 			return nil, ambiguous("this", browsers)
 		}
-		p := &part{browser: browsers[0], base: plan.Of(browsers[0].mirror)}
+		p := newPart(browsers[0])
 		restoring, err = intent.Restore(p.browser.mirror, p.base, req.Layout.Normalized(), s.landed)
 		p.Draft = restoring.Draft
 		return []*part{p}, err
@@ -143,7 +142,7 @@ func (h *Hub) send(r request, req wire.SendRequest) (intent.Outcome, error) {
 			}
 			l.Windows, p.Tabs = append(l.Windows, layout.Capture(p.browser.mirror, chosen[i]).Windows...), nil
 		}
-		opening := &part{browser: target, base: plan.Of(target.mirror)}
+		opening := newPart(target)
 		receiving, err := intent.Receive(target.mirror, opening.base, l)
 		if err == nil && len(receiving.Refused) > 0 {
 			err = model.Errorf(model.BrowserError, "nothing was sent: %s", receiving.Refused[0])

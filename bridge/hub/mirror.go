@@ -46,10 +46,7 @@ func (b *browser) receive(native wire.NativeEvent) {
 }
 
 func (b *browser) mistrust() {
-	select {
-	case b.doubt <- struct{}{}:
-	default:
-	}
+	rouse(b.doubt)
 }
 
 // read replaces the mirror with a fresh reading. The swap happens on the reading

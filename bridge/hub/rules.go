@@ -48,10 +48,7 @@ func (a *autoRules) observe(b *browser, e model.Event) {
 		}
 	} else if change.URL != nil || fresh && (change.Status != nil || change.Title != nil) {
 		a.mark(b, id, true)
-		select {
-		case a.wake <- struct{}{}:
-		default:
-		}
+		rouse(a.wake)
 	}
 }
 

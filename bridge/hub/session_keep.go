@@ -93,10 +93,7 @@ func (s *sessions) changed(b *browser) {
 }
 
 func (s *sessions) poke() {
-	select {
-	case s.chores <- struct{}{}:
-	default:
-	}
+	rouse(s.chores)
 }
 
 // keep does the chores that have to wait until the tabs are at rest.

@@ -21,10 +21,7 @@ const (
 )
 
 func (g *guide) stir() {
-	select {
-	case g.stirred <- struct{}{}:
-	default:
-	}
+	rouse(g.stirred)
 }
 
 // observe takes an event about tabs or windows. The caller holds mu.

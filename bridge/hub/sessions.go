@@ -97,7 +97,7 @@ func (s *sessions) arrange(ctx context.Context, b *browser, wish func(*model.Bro
 }
 
 func unchanged(b *browser) *part {
-	p := &part{browser: b, base: plan.Of(b.mirror)}
+	p := newPart(b)
 	p.Wish = plan.From(p.base)
 	return p
 }
