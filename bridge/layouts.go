@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -16,7 +17,7 @@ func (c *Client) Library() library.Library { return library.New(c.options.Paths)
 
 // Save stores as a layout the tabs that an intent's Tabs, Query, Group and Window
 // select, or with none of them all. With the kind intent.Close it stashes them:
-// they are closed once the file is on disk.
+// they are added to what is saved under the name, and closed once that is on disk.
 func (c *Client) Save(ctx context.Context, name string, which intent.Intent, progress func(intent.Progress)) (intent.Outcome, error) {
 	o := intent.Outcome{Tabs: []model.TabID{}, Calls: []intent.Call{}}
 	if err := library.CheckName(name); err != nil {
@@ -26,6 +27,7 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 	if err != nil {
 		return o, err
 	}
+	o.Spared, o.Notes = captured.Spared, captured.Notes
 	if captured.Incognito > 0 {
 		o.Notes = append(o.Notes, "Left out "+model.Count(captured.Incognito, "incognito tab")+": those are never written to disk")
 	}
@@ -34,21 +36,35 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 		o.Label = "No tab to save"
 		return o, nil
 	}
-	if c.Library().Has(name) {
+	stash, all := which.Kind == intent.Close, 0
+	if !stash && c.Library().Has(name) {
 		o.Notes = append(o.Notes, library.KeptNote)
 	}
-	if !which.DryRun {
-		if err := c.Library().Save(l); err != nil {
-			return o, fmt.Errorf("nothing was saved or closed: %w", err)
-		}
+	switch {
+	case which.DryRun:
+	case stash:
+		all, err = c.Library().Add(l)
+	default:
+		err = c.Library().Save(l)
+	}
+	if err != nil {
+		return o, fmt.Errorf("nothing was saved or closed: %w", err)
+	}
+	if all > l.TabCount() {
+		o.Notes = append(o.Notes, "With what it held before, it now has "+model.Count(all, "tab"))
 	}
 	what := model.Count(l.TabCount(), "tab") + " as “" + model.Clean(name) + "”"
 	o.Label, o.Changed = "Saved "+what, true
 	for _, source := range captured.Sources {
-		if o.Tabs = append(o.Tabs, source.Tabs...); which.Kind != intent.Close {
+		if o.Tabs = append(o.Tabs, source.Tabs...); !stash {
 			continue
 		}
-		closed, err := c.Do(ctx, intent.Intent{Kind: intent.Close, Browser: source.Browser, Run: source.Run, Tabs: source.Tabs, DryRun: which.DryRun}, progress)
+		// The capture has spared what there is to spare. Only what changes from now on is.
+		closed, err := c.Do(ctx, intent.Intent{
+			Kind: intent.Close, Browser: source.Browser, Run: source.Run, Tabs: source.Tabs, Force: true, Shown: source.Seen, DryRun: which.DryRun,
+		}, progress)
+		o.Spared, o.Shown = append(o.Spared, closed.Spared...), maps.Collect(maps.All(o.Shown))
+		maps.Copy(o.Shown, closed.Shown)
 		o.Calls, o.Closed, o.Notes = append(o.Calls, closed.Calls...), append(o.Closed, closed.Closed...), append(o.Notes, closed.Notes...)
 		o.Undoable, o.Quits, o.EndsShared = o.Undoable || closed.Undoable, o.Quits || closed.Quits, append(o.EndsShared, closed.EndsShared...)
 		if err != nil {
@@ -71,16 +87,11 @@ func (c *Client) Send(ctx context.Context, which intent.Intent, to string, progr
 	return askReporting(ctx, c, wire.OpSend, wire.SendRequest{Target: c.target, Which: which, To: to}, progress)
 }
 
-// Backups describes every backup, newest first, and marks for each browser the
-// one to go back to. It needs no browser.
-func (c *Client) Backups(ctx context.Context) ([]layout.Entry, error) {
-	running := map[string]string{}
-	status, _ := c.Status(ctx, false) // With no hub, no browser's run is known to go on.
-	for _, b := range status.Browsers {
-		// A run can outlast its windows, and is then as good as over.
-		if b.Tabs > layout.FewTabs {
-			running[b.ID] = b.Run
-		}
+// Delete moves a layout or a backup to the trash, from where an undo or
+// Library.Undelete brings it back. Before the first set-up there is no undo.
+func (c *Client) Delete(ctx context.Context, name string) (intent.Outcome, error) {
+	if _, err := c.connect(ctx); err != nil {
+		return c.Library().Delete(name)
 	}
-	return c.Library().Backups(running)
+	return ask(ctx, c, wire.OpDelete, name)
 }

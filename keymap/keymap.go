@@ -49,6 +49,12 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 			b.Keys = append(b.Keys, key)
 		}
 	}
+	for i := range m.Bindings {
+		b := &m.Bindings[i]
+		if _, chosen := overrides[string(b.Action)]; b.Yields && !chosen && m.clash(b) != nil {
+			b.Keys = nil
+		}
+	}
 	for _, name := range names {
 		if err := m.clash(m.Find(Action(name))); err != nil {
 			return nil, err

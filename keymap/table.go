@@ -67,6 +67,9 @@ type Binding struct {
 	Section string
 	// Local says that it changes nothing in the browser.
 	Local bool
+	// Yields says that its default key goes to any action that the config gives it
+	// to. Actions that are newer than someone's config must.
+	Yields bool
 }
 
 func keys(names ...string) []string { return names }
@@ -105,6 +108,8 @@ func table() [][]Binding {
 			Binding{Action: "undo", Keys: keys("u"), Help: "Undo"},
 			Binding{Action: "redo", Keys: keys("ctrl+r"), Help: "Redo"},
 			Binding{Action: "history", Keys: keys("H"), Help: "History, and closed tabs to reopen"},
+			Binding{Action: "recover", Keys: keys("b"), Yields: true, Help: "Bring back the tabs that a crash or a quit took"},
+			Binding{Action: "dismiss", Keys: keys("B"), Yields: true, Help: "Stop offering the tabs that a crash or a quit took"},
 		),
 		section("Find and mark", true,
 			Binding{Action: "filter", Keys: keys("/"), Modes: Browse | Events | shelf, Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
@@ -158,7 +163,7 @@ func table() [][]Binding {
 			Binding{Action: "layouts", Keys: keys("L"), Help: "Layouts and backups: save, stash, compare and restore"},
 			Binding{Action: "restore", Keys: keys("r"), Modes: shelf, Help: "Restore the layout, or the part that is marked or filtered"},
 			Binding{Action: "save", Keys: keys("s"), Modes: shelf, Help: "Save open tabs as a layout"},
-			Binding{Action: "stash", Keys: keys("S"), Modes: shelf, Help: "Stash: save open tabs, then close them"},
+			Binding{Action: "stash", Keys: keys("S"), Modes: shelf, Help: "Stash: add open tabs to a layout, then close them"},
 			Binding{Action: "delete_layout", Keys: keys("x"), Modes: Layouts, Help: "Delete the layout or backup"},
 			Binding{Action: "others", Keys: keys("o"), Modes: shelf, Help: "List the open tabs that the layout does not have"},
 			Binding{Action: "earlier", Keys: keys("<"), Modes: shelf, Help: "To the layout's earlier version"},

@@ -26,8 +26,15 @@ func (b *Browser) Apply(e Event) error {
 		b.Replace(old, id)
 	case GroupCreated, GroupUpdated, GroupMoved, GroupRemoved:
 		return b.groupChanged(e)
-	case WindowCreated, WindowRemoved, WindowFocused:
+	case WindowCreated, WindowBoundsChanged, WindowRemoved, WindowFocused:
 		return b.windowChanged(e)
+	case ExtrasChanged:
+		var id TabID
+		var extras Extras
+		if err := e.Decode(&id, &extras); err != nil {
+			return err
+		}
+		b.SetExtras(id, extras)
 	case NotesChanged:
 		b.Notes = Notes{}
 		return e.Decode(&b.Notes)
@@ -193,13 +200,17 @@ func (b *Browser) groupChanged(e Event) error {
 }
 
 func (b *Browser) windowChanged(e Event) error {
-	if e.Name == WindowCreated {
-		var created Window
-		if err := e.Decode(&created); err != nil {
+	if e.Name == WindowCreated || e.Name == WindowBoundsChanged {
+		var changed Window
+		if err := e.Decode(&changed); err != nil {
 			return err
 		}
-		w := b.needWindow(created.ID)
-		w.Type, w.Incognito = created.Type, created.Incognito
+		if e.Name == WindowCreated {
+			b.needWindow(changed.ID)
+		}
+		if w := b.Window(changed.ID); w != nil {
+			w.Type, w.Incognito, w.Bounds = changed.Type, changed.Incognito, changed.Bounds
+		}
 		return nil
 	}
 	var id WindowID

@@ -14,6 +14,8 @@ type Browser struct {
 	ID   string `json:"id"`
 	Run  string `json:"run"`
 	Name string `json:"name"`
+	// SeesTyping says that its extension can tell which tabs are edited.
+	SeesTyping bool `json:"seesTyping,omitempty"`
 	// Windows are in the order they were opened. One may be briefly empty.
 	Windows     []*Window          `json:"windows"`
 	Groups      map[GroupID]*Group `json:"groups"`

@@ -6,7 +6,7 @@ import (
 )
 
 // Duplicates returns those of tabs that can be closed with no page lost, each
-// with the copy that stays. Pinned, active, playing and owned copies always
+// with the copy that stays. Pinned, active, playing, edited and owned copies
 // stay, and so does one copy in each group; failing those, the one used last.
 func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
 	type page struct {
@@ -15,15 +15,16 @@ func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
 	}
 	copies := make(map[page][]*Tab, len(tabs))
 	for _, t := range tabs {
-		// A tab on its way to another page is no copy of the one it is leaving.
-		if t.URL != "" && t.PendingURL == "" {
+		// A tab on its way to another page is no copy of the one it is leaving,
+		// and reopened tabs that all landed on a login page are no copies of it.
+		if t.URL != "" && t.PendingURL == "" && !t.Redirected() {
 			p := page{Canonical(t.URL), t.Incognito}
 			copies[p] = append(copies[p], t)
 		}
 	}
 	const loose, grouped, protected = 0, 1, 2
 	standing := func(t *Tab) int {
-		if _, owned := b.Notes.Claims[t.ID]; owned || t.Pinned || t.Shown() || t.Audible {
+		if _, owned := b.Notes.Claims[t.ID]; owned || t.Shown() || t.Protection() != 0 {
 			return protected
 		}
 		if t.GroupID != NoGroup {

@@ -18,6 +18,8 @@ const (
 	GroupNotFound    Code = "GROUP_NOT_FOUND"
 	WindowNotFound   Code = "WINDOW_NOT_FOUND"
 	LayoutNotFound   Code = "LAYOUT_NOT_FOUND"
+	SessionNotFound  Code = "SESSION_NOT_FOUND"
+	TabEdited        Code = "TAB_EDITED"
 	NotOwned         Code = "NOT_OWNED"
 	NotReadable      Code = "NOT_READABLE"
 	BrowserError     Code = "BROWSER_ERROR"

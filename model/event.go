@@ -39,6 +39,13 @@ const (
 	WindowFocused  = "windows.onFocusChanged"
 )
 
+// More events that the mirror follows. A watch gets them only by name.
+const (
+	WindowBoundsChanged = "windows.onBoundsChanged"
+	// ExtrasChanged comes from the extension, with a tab's id and its Extras.
+	ExtrasChanged = "tabtiller.onTabExtras"
+)
+
 // The hub's own events.
 const (
 	// NotesChanged carries a browser's new Notes.

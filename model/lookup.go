@@ -31,13 +31,20 @@ func (s *State) Apply(e Event) error {
 }
 
 // FindGroup returns the one group with this id or title. An exact title wins
-// over one that differs in case or accents.
+// over one that differs in case or accents. A group that waits for a tab loses to
+// any other, since an agent may have chosen its title.
 func (b *Browser) FindGroup(ref string) (*Group, error) {
 	found := b.OrderedGroups()
 	if i := slices.IndexFunc(found, func(g *Group) bool { return strconv.Itoa(int(g.ID)) == ref }); i >= 0 {
 		return found[i], nil
 	}
-	found = named(found, ref, func(g *Group) string { return g.Title })
+	title := func(g *Group) string { return g.Title }
+	others := slices.DeleteFunc(slices.Clone(found), func(g *Group) bool { return b.Notes.Awaits(g.ID) })
+	if others = named(others, ref, title); others != nil {
+		found = others
+	} else {
+		found = named(found, ref, title)
+	}
 	switch len(found) {
 	case 0:
 		return nil, Errorf(GroupNotFound, "there is no group %q: `tabtiller groups` lists them", ref)

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Notes is what tabtiller knows about a browser's run and Chrome does not.
 // The hub owns it, and sends it whole in a NotesChanged event.
@@ -13,6 +16,19 @@ type Notes struct {
 	// Adoptions and Prompts are what waits for the person, oldest first.
 	Adoptions []Adoption   `json:"adoptions,omitempty"`
 	Prompts   []SitePrompt `json:"prompts,omitempty"`
+	// Loss is set while tabs that a crash or a quit took are on offer.
+	Loss *Loss `json:"loss,omitempty"`
+}
+
+// Loss counts the tabs that the browser had, and those of them that are open again.
+type Loss struct {
+	Tabs int `json:"tabs"`
+	Back int `json:"back"`
+}
+
+// Describe says it of a browser, in clean words.
+func (l Loss) Describe(browser string) string {
+	return fmt.Sprintf("%s came back with %d of %s", Clean(browser), l.Back, Count(l.Tabs, "tab"))
 }
 
 // DefaultSession adopts tabs until another is chosen.
@@ -40,7 +56,7 @@ func (n *Notes) Claim(id TabID, c Claim) {
 // Only returns a copy that speaks only of the windows of b that pass keep, and
 // of their tabs.
 func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
-	kept := Notes{Turnovers: slices.Clone(n.Turnovers), Adoptions: slices.Clone(n.Adoptions), Prompts: slices.Clone(n.Prompts)}
+	kept := Notes{Turnovers: slices.Clone(n.Turnovers), Adoptions: slices.Clone(n.Adoptions), Prompts: slices.Clone(n.Prompts), Loss: n.Loss}
 	for id, name := range n.WindowNames {
 		if w := b.Window(id); w != nil && keep(w) {
 			kept.NameWindow(id, name)
@@ -68,7 +84,7 @@ func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 // window, and nothing that ends with the hub.
 func (n Notes) Lasting(b *Browser) Notes {
 	kept := n.Only(b, func(w *Window) bool { return !w.Incognito })
-	kept.Adoptions, kept.Prompts = nil, nil
+	kept.Adoptions, kept.Prompts, kept.Loss = nil, nil, nil
 	holds := map[string]bool{}
 	for _, claim := range kept.Claims {
 		holds[claim.Session] = true
@@ -102,6 +118,11 @@ func (n *Notes) replace(old, id TabID) {
 			s.Current = id
 		}
 	}
+}
+
+// Awaits reports whether a guided adoption is waiting for a tab in a group.
+func (n Notes) Awaits(id GroupID) bool {
+	return slices.ContainsFunc(n.Adoptions, func(a Adoption) bool { return a.Group == id })
 }
 
 // HandTo says that an agent now works in the session. The sites that the person

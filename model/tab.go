@@ -45,6 +45,10 @@ type Tab struct {
 	Incognito       bool      `json:"incognito"`
 	// LastAccessed is when the tab was last shown or left, in Unix milliseconds.
 	LastAccessed float64 `json:"lastAccessed"`
+	// Edited says that its page holds text that was typed and not yet sent.
+	Edited bool `json:"edited"`
+	// Restored is the page that it was reopened for, until the person uses it.
+	Restored *Page `json:"restored,omitempty"`
 
 	left *Departure
 	text *Text
@@ -67,6 +71,22 @@ type Departure struct {
 
 // Left returns the tab's latest departure from a group, or nil.
 func (t *Tab) Left() *Departure { return t.left }
+
+// ungroupTime is how soon after leaving its group a tab must close for the
+// leaving to have been part of the closing.
+const ungroupTime = 200 * time.Millisecond
+
+// GroupAtClose returns the group of a tab that is closing at a time, or nil.
+// Chrome takes a tab out of its group just before it closes it.
+func (b *Browser) GroupAtClose(t *Tab, at time.Time) *Group {
+	if g := b.Groups[t.GroupID]; g != nil {
+		return new(*g)
+	}
+	if t.left != nil && at.Sub(t.left.At) < ungroupTime {
+		return &t.left.Group
+	}
+	return nil
+}
 
 // Address is the tab's URL, or the one it is on its way to if it has none yet.
 func (t *Tab) Address() string {
@@ -124,7 +144,18 @@ type Window struct {
 	Type      string   `json:"type"`
 	Focused   bool     `json:"focused"`
 	Incognito bool     `json:"incognito"`
-	Tabs      []*Tab   `json:"tabs"`
+	Bounds
+	Tabs []*Tab `json:"tabs"`
+}
+
+// Bounds is a window's size and place on the screen. It is zero if unknown.
+type Bounds struct {
+	// State is "normal", "minimized", "maximized" or "fullscreen".
+	State  string `json:"state,omitempty"`
+	Left   int    `json:"left,omitempty"`
+	Top    int    `json:"top,omitempty"`
+	Width  int    `json:"width,omitempty"`
+	Height int    `json:"height,omitempty"`
 }
 
 // Normal reports whether the window has a tab strip. Popup and app windows

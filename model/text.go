@@ -20,9 +20,12 @@ type Text struct {
 
 // Text returns the tab's text, worked out again whenever its title or URL changed.
 func (t *Tab) Text() *Text {
-	url := t.Address()
-	if t.text == nil || t.text.title != t.Title || t.text.url != url {
-		text := &Text{title: t.Title, url: url, Title: Clean(Redact(t.Title)), URL: Clean(Redact(url))}
+	url, title := t.Address(), t.Title
+	if t.Restored != nil && t.Asleep() && t.Restored.URL == url {
+		title = t.Page().Title // It may have slept before its page had set one.
+	}
+	if t.text == nil || t.text.title != title || t.text.url != url {
+		text := &Text{title: title, url: url, Title: Clean(Redact(title)), URL: Clean(Redact(url))}
 		text.Host = strings.TrimPrefix(Host(text.URL), "www.")
 		if text.Host == "" {
 			text.Host, _, _ = strings.Cut(text.URL, ":")

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -92,6 +93,21 @@ func Canonical(address string) string {
 		page += "#" + fragment
 	}
 	return page
+}
+
+// PageKey is the same for a URL as someone wrote it and as Chrome reports it.
+func PageKey(address string) string {
+	if parsed, err := url.Parse(address); err == nil && Web(address) {
+		parsed.Host = strings.ToLower(parsed.Host)
+		parsed.Path = cmp.Or(parsed.Path, "/")
+		address = parsed.String()
+	}
+	return Canonical(Unescape(address))
+}
+
+// Blank reports whether an address is that of an empty tab.
+func Blank(address string) bool {
+	return address == "" || address == "about:blank" || Host(address) == "newtab"
 }
 
 func tracking(parameter string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
 	"github.com/tabtiller/tabtiller/model/layout"
+	"github.com/tabtiller/tabtiller/model/recovery"
 )
 
 func TestLayouts(t *testing.T) {
@@ -48,7 +49,8 @@ func TestLayouts(t *testing.T) {
 	}
 
 	old := layout.Layout{Saved: time.Now(), Windows: []layout.Window{{Tabs: []layout.Tab{{URL: u.w.Address("lost"), Title: "lost"}}}}}
-	browsertest.Must(t, library.Backup("another", "run", old.Normalized(), 1<<20))
+	_, err := library.Backup("another", "run", recovery.Record{Open: old})
+	browsertest.Must(t, err)
 	u.keys("esc L / '/lost' enter").Sees("newest backup: just now", "↺", "1 missing")
 	u.keys("r").is("a [R: bee cow] d | e | lost")
 }

@@ -35,7 +35,7 @@ func (w *World) Truth(tb testing.TB) *model.Browser {
 		Windows []*model.Window
 		Groups  []*model.Group
 	}
-	w.Chrome(tb, &truth, `const [windows, groups] = await Promise.all([chrome.windows.getAll({populate: true}), chrome.tabGroups.query({})]);
+	w.Chrome(tb, &truth, `const [windows, groups] = await Promise.all([chrome.windows.getAll({populate: true}), chrome.tabGroups.query({}).catch(() => [])]);
 		return {windows, groups}`)
 	b := &model.Browser{}
 	b.SetWindows(slices.DeleteFunc(truth.Windows, func(w *model.Window) bool { return len(w.Tabs) == 0 }))

@@ -7,24 +7,30 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Site serves a page for any name, whose title is that name.
 type Site struct {
 	*httptest.Server
 	handlers sync.Map
+	requests atomic.Int64
 }
 
 func newSite() *Site {
 	s := &Site{}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, "/")
+		s.requests.Add(1)
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		if handler, ok := s.handlers.Load(name); ok {
 			handler.(http.HandlerFunc)(w, r)
 			return
 		}
 		fmt.Fprintf(w, `<!doctype html><title>%[1]s</title><link rel="icon" href="data:,"><h1>%[1]s</h1>`, html.EscapeString(name))
+		if strings.HasPrefix(name, "draft") {
+			fmt.Fprint(w, `<textarea id="field"></textarea>`)
+		}
 	}))
 	return s
 }
@@ -52,3 +58,6 @@ func (s *Site) Handle(name string, handler http.HandlerFunc) { s.handlers.Store(
 func (s *Site) Page(name, markup string) {
 	s.Handle(name, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, markup) })
 }
+
+// Requests counts the requests that the site has had.
+func (s *Site) Requests() int { return int(s.requests.Load()) }

@@ -97,3 +97,16 @@ func Write(s settings.Setup) error {
 	}
 	return nil
 }
+
+// SetBackups leaves in the extension's folder whether it may keep a copy of the
+// tabs. It cannot read the config, and must know before any hub has connected.
+func SetBackups(s settings.Setup, on bool) error {
+	marker := filepath.Join(s.ExtensionDir, "no-backups")
+	switch _, err := os.Stat(marker); {
+	case on && err == nil:
+		return os.Remove(marker)
+	case !on && err != nil:
+		return os.WriteFile(marker, nil, 0o600)
+	}
+	return nil
+}

@@ -39,5 +39,9 @@ func Install(paths settings.Paths, choose func(*settings.Setup)) (settings.Setup
 	if err := Write(s); err != nil {
 		return s, err
 	}
+	config, _ := paths.ReadConfig() // With a mistake elsewhere, it still says this.
+	if err := SetBackups(s, config.Backups); err != nil {
+		return s, err
+	}
 	return s, store.Write(paths.SetupFile(), s)
 }

@@ -28,6 +28,10 @@ type Step struct {
 	// before and its after.
 	Unfinished bool   `json:"unfinished,omitempty"`
 	Parts      []Part `json:"parts"`
+	// Unsent marks a send that stopped before it had closed the originals.
+	Unsent bool `json:"unsent,omitempty"`
+	// Deleted is the name of the layout or backup that the step deleted, if it is such a step.
+	Deleted string `json:"deleted,omitempty"`
 	// Secret marks a step whose label may speak of something incognito.
 	Secret bool `json:"-"`
 }
@@ -46,8 +50,12 @@ type entry struct {
 
 // Log is the history. It is safe for concurrent use.
 type Log struct {
-	mu      sync.Mutex
+	// disk guards the journal, and is taken before mu. Readers need only mu, and so
+	// never wait for the disk.
+	disk    sync.Mutex
 	journal journal
+
+	mu      sync.Mutex
 	entries []entry
 	remade  map[string]plan.IDs // by run
 	lastID  int
@@ -65,10 +73,17 @@ func (l *Log) NewID() int {
 // id. Public is the same step without what must not reach the disk. With durable,
 // Put returns only once it is there. After an error the step is in memory only.
 func (l *Log) Put(step, public Step, durable bool) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	line := encode(record{Put: &public})
-	l.put(entry{step, line})
+	return l.change(line, durable, func() { l.put(entry{step, line}) })
+}
+
+// change edits the log in memory, and then appends the record that says so.
+func (l *Log) change(line []byte, durable bool, edit func()) error {
+	l.disk.Lock()
+	defer l.disk.Unlock()
+	l.mu.Lock()
+	edit()
+	l.mu.Unlock()
 	return l.write(line, durable)
 }
 
@@ -91,10 +106,7 @@ func (l *Log) put(e entry) {
 
 // Drop forgets a step that turned out to change nothing.
 func (l *Log) Drop(id int) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.drop(id)
-	return l.write(encode(record{Drop: id}), false)
+	return l.change(encode(record{Drop: id}), false, func() { l.drop(id) })
 }
 
 func (l *Log) drop(id int) {
@@ -119,10 +131,7 @@ func (l *Log) Remade(run string, ids plan.IDs) error {
 	if kept.Add(ids); len(kept.Tabs)+len(kept.Groups)+len(kept.Windows) == 0 {
 		return nil
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.ids(run).Add(kept)
-	return l.write(encode(record{Run: run, Remade: &kept}), false)
+	return l.change(encode(record{Run: run, Remade: &kept}), false, func() { l.ids(run).Add(kept) })
 }
 
 // IDs returns a copy of all that Remade has recorded for a run.

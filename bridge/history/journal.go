@@ -116,9 +116,10 @@ func (l *Log) write(line []byte, durable bool) error {
 	return nil
 }
 
-// rewrite replaces the journal with one that holds only what is in memory.
-func (l *Log) rewrite() error {
-	l.closeFile()
+// encodeAll returns a journal that holds only what is in memory.
+func (l *Log) encodeAll() []byte {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	data, runs := encode(store.Current), map[string]bool{}
 	for _, e := range l.entries {
 		data = append(data, e.line...)
@@ -130,7 +131,13 @@ func (l *Log) rewrite() error {
 	for run, ids := range l.remade {
 		data = append(data, encode(record{Run: run, Remade: &ids})...)
 	}
-	err := store.WriteFile(l.journal.path, data)
+	return data
+}
+
+// rewrite replaces the journal with encodeAll.
+func (l *Log) rewrite() error {
+	l.closeFile()
+	err := store.WriteFile(l.journal.path, l.encodeAll())
 	if err == nil {
 		l.journal.size = 0
 		l.journal.file, err = os.OpenFile(l.journal.path, os.O_WRONLY|os.O_APPEND, 0)
@@ -147,7 +154,7 @@ func (l *Log) closeFile() {
 
 // Close closes the journal.
 func (l *Log) Close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.disk.Lock()
+	defer l.disk.Unlock()
 	l.closeFile()
 }

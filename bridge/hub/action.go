@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,12 @@ type action struct {
 	label string
 	// reverses is the history step that an undo or redo takes back.
 	reverses *history.Step
+	// oneBrowser says that the request named its browser.
+	oneBrowser bool
+	// lends is the one tab that the person has told it to put somewhere, or 0.
+	lends model.TabID
+	// relabel, if set, says what a part did once that is known. The caller holds mu.
+	relabel func(*part) string
 
 	parts   []*part
 	step    history.Step
@@ -41,7 +48,8 @@ type part struct {
 	steps  []plan.Step
 	change plan.Change
 	job    *runner.Job
-	// failure is why the job ended early.
+	// done says that the job ran to its end, and failure is why it did not.
+	done    bool
 	failure error
 	// recorded is the time of its latest checkpoint.
 	recorded time.Time
@@ -53,11 +61,15 @@ func newPart(b *browser) *part { return &part{browser: b, base: plan.Of(b.mirror
 // perform carries out an action in the connected browsers, or the one named.
 func (h *Hub) perform(r request, ref string, a *action) (intent.Outcome, error) {
 	a.outcome = intent.Outcome{Tabs: []model.TabID{}, Calls: []intent.Call{}}
+	// What a cancelled step had already sent must be done and recorded first.
+	if err := h.await(r, func() bool { return !h.windingUp() }); err != nil {
+		return a.outcome, err
+	}
 	browsers, err := h.ready(r, ref)
 	if err != nil {
 		return a.outcome, err
 	}
-	t := &turn{hub: h, kind: a.kind}
+	t := &turn{hub: h, kind: a.kind, lends: a.lends}
 	if err := t.Take(r); err != nil {
 		return a.outcome, err
 	}
@@ -70,12 +82,19 @@ func (h *Hub) perform(r request, ref string, a *action) (intent.Outcome, error) 
 		return a.outcome, err
 	}
 
-	h.begin(a)
-	defer h.locked(func() { delete(h.running, a.step.ID) })
+	h.begin(r, a)
+	defer h.locked(func() {
+		delete(h.running, a.step.ID)
+		h.signal()
+	})
 	for _, p := range a.parts {
 		if err = h.run(r, t, a, p); err != nil {
 			break
 		}
+	}
+	if a.relabel != nil && len(a.parts) == 1 && a.parts[0].job != nil {
+		h.locked(func() { a.outcome.Label = a.relabel(a.parts[0]) })
+		a.step.Label = a.outcome.Label
 	}
 	h.conclude(a, err)
 	h.locked(func() { a.summarize(err) })
@@ -84,6 +103,17 @@ func (h *Hub) perform(r request, ref string, a *action) (intent.Outcome, error) 
 		err = model.Errorf(model.BrowserError, "%v", err)
 	}
 	return a.outcome, err
+}
+
+// windingUp reports whether a step has been cancelled and has not ended yet. The
+// caller holds mu.
+func (h *Hub) windingUp() bool {
+	for _, request := range h.running {
+		if request.Err() != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // prepare drafts and plans. The caller holds mu.
@@ -98,12 +128,14 @@ func (a *action) prepare(browsers []*browser) error {
 		m := p.browser.mirror
 		p.Wish = p.Complete(p.base)
 		o.Notes = append(o.Notes, p.Notes...)
-		if p.steps = plan.Make(p.base, p.Wish); len(p.steps) == 0 {
+		a.spare(m, p.Spared)
+		if p.steps = plan.Make(p.base, p.Wish); len(p.steps)+len(p.Reused) == 0 {
 			o.Label = p.Idle
 			o.Tabs = append(o.Tabs, p.Tabs...)
 			continue
 		}
 		p.change = plan.Record(m, p.base, p.Wish)
+		p.see(m)
 		a.parts, labels, o.Changed = append(a.parts, p), append(labels, p.Label), true
 		a.foresee(m, p)
 	}
@@ -114,6 +146,27 @@ func (a *action) prepare(browsers []*browser) error {
 		o.Label = a.label
 	}
 	return nil
+}
+
+// spare adds tabs that were left alone to the outcome.
+func (a *action) spare(m *model.Browser, spared []intent.Spared) {
+	if len(spared) > 0 {
+		a.outcome.Spared = append(a.outcome.Spared, spared...)
+		a.outcome.Notes = append(a.outcome.Notes, intent.DescribeSpared(m, spared))
+	}
+}
+
+// see notes how the tabs are whose pages the part will end, so that the job can
+// spare those that change meanwhile. Where nobody was shown a tab, its address
+// played no part in the decision.
+func (p *part) see(m *model.Browser) {
+	shown := p.Seen
+	p.Seen = map[model.TabID]model.Seen{}
+	for _, id := range slices.Concat(p.Close, p.Sleep, p.Reload, slices.Collect(maps.Keys(p.Revisit))) {
+		if t := m.Tab(id); t != nil {
+			p.Seen[id] = model.Seen{URL: shown[t.ID].URL, Protection: t.Protection()}
+		}
+	}
 }
 
 // foresee notes what the person should know before a part runs.
@@ -140,6 +193,15 @@ func (a *action) foresee(m *model.Browser, p *part) {
 	if !a.dryRun {
 		return
 	}
+	o.Shown = maps.Collect(maps.All(o.Shown))
+	blind := false
+	for id := range p.Seen {
+		o.Shown[id] = m.Tab(id).Seen()
+		blind = blind || !m.SeesTyping && !m.Tab(id).Asleep()
+	}
+	if blind {
+		o.Notes = append(o.Notes, intent.BlindNote)
+	}
 	for _, s := range p.steps {
 		o.Calls = append(o.Calls, runner.Describe(m, p.Wish, s))
 	}
@@ -152,19 +214,20 @@ func (h *Hub) run(r request, t *turn, a *action, p *part) error {
 		return err
 	}
 	h.locked(func() {
-		if t.on, t.closing = p.browser, nil; !a.unrecorded {
+		if t.begin(p.browser); !a.unrecorded {
 			t.closing = plan.SetOf(p.Close)
 		}
 	})
 	t.Idle(false)
 	defer t.Idle(true)
 	p.job = &runner.Job{
-		Browser: p.browser, Turn: t, Base: p.base, Want: p.Wish,
+		Browser: p.browser, Turn: t, Base: p.base, Want: p.Wish, Seen: p.Seen, Step: a.step.ID,
 		Progress:    func(report intent.Progress) { r.progress(report) },
 		Opened:      func() { h.checkpoint(a, p) },
 		BeforeClose: func() error { return h.beforeClose(a, p) },
 	}
 	p.failure = p.job.Run(r)
+	p.done = p.failure == nil
 	return p.failure
 }
 
@@ -178,6 +241,7 @@ func (a *action) summarize(failure error) {
 		}
 		m := p.browser.mirror
 		o.Calls, o.Notes = append(o.Calls, p.job.Calls...), append(o.Notes, p.job.Notes...)
+		a.spare(m, p.job.Spared)
 		seen := map[model.GroupID]bool{model.NoGroup: true}
 		for _, id := range p.job.IDs.In(m).Tabs(p.Tabs) {
 			if id > 0 {
@@ -188,7 +252,7 @@ func (a *action) summarize(failure error) {
 			}
 		}
 		for _, id := range p.Close {
-			if id > 0 && (m.Tab(id) == nil || p.failure == nil) {
+			if id > 0 && (m.Tab(id) == nil || p.failure == nil) && !p.spared(id) {
 				o.Closed = append(o.Closed, id)
 			}
 		}
@@ -202,4 +266,10 @@ func (a *action) summarize(failure error) {
 		e.Time, e.By = time.Now().UnixMilli(), string(a.kind)
 		a.parts[0].browser.publish(e)
 	}
+}
+
+// spared reports whether the job left a tab alone at the last moment. The caller holds mu.
+func (p *part) spared(id model.TabID) bool {
+	m := p.browser.mirror
+	return slices.ContainsFunc(p.job.Spared, func(s intent.Spared) bool { return m.Follow(s.Tab) == m.Follow(id) })
 }

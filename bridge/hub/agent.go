@@ -2,6 +2,7 @@ package hub
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/segmentio/encoding/json"
@@ -85,12 +86,7 @@ func (s *sessions) attend() {
 			}
 		}
 		for name, session := range sessions {
-			ids := present[name]
-			attended := len(ids) > 0 && session.Agent != ""
-			if attended && !slices.Contains(ids, session.Agent) {
-				session.HandTo(ids[0])
-				s.changed(b)
-			} else if attended != session.Attended {
+			if attended := slices.Contains(present[name], session.Agent); attended != session.Attended {
 				session.Attended = attended
 				b.publishNotes()
 			}
@@ -107,7 +103,7 @@ func (s *sessions) agentLeft(c *client) {
 	s.attend()
 	for _, b := range s.hub.connected() {
 		m, name := b.mirror, c.agent.Session
-		if session := m.Notes.Sessions[name]; session != nil && session.LeftOver() {
+		if session := m.Notes.Sessions[name]; session != nil && session.LeftOver() && session.Agent == c.agent.ID {
 			if session.Sites = nil; len(own.Held(m, name)) == 0 {
 				delete(m.Notes.Sessions, name)
 			}
@@ -123,14 +119,24 @@ func (a *agent) enter(r request) (b *browser, target wire.Target, err error) {
 	if b, err = h.one(r, target.Browser); err != nil {
 		return nil, target, err
 	}
+	// After a restart of the hub, a session's agent gets a moment to find it again.
+	brief, stop := context.WithDeadline(r, h.started.Add(firstTime))
+	defer stop()
+	_ = h.await(brief, func() bool { // After that it has gone.
+		session := b.mirror.Notes.Sessions[a.Session]
+		return session == nil || !session.LeftOver() || session.Agent == a.ID
+	})
 	b.View(func(m *model.Browser) {
 		a.Browser, target = m.ID, wire.Target{Browser: m.ID, Session: a.Session}
-		if session := m.Notes.NeedSession(a.Session); !session.Attended {
+		switch session := m.Notes.NeedSession(a.Session); {
+		case !session.Attended:
 			session.HandTo(a.ID)
 			a.sessions.changed(b)
+		case session.Agent != a.ID:
+			err = model.Errorf(model.NotOwned, "another agent is working in the session %q: start this one with another --session, or with none", a.Session)
 		}
 	})
-	return b, target, nil
+	return b, target, err
 }
 
 // targeted is an op's usual route, for the agent's own browser and session.

@@ -20,7 +20,7 @@ func (a *agent) act(r request, act wire.Act) (view wire.AgentView, err error) {
 		return view, err
 	}
 	switch view.Tab = act.Tab; act.Verb {
-	case wire.ListTabs:
+	case wire.ListTabs, wire.HeldTabs:
 	case wire.OpenTab:
 		view.Tab, err = a.open(r, b, target, act)
 	case wire.SwitchTab:
@@ -128,6 +128,9 @@ func (a *agent) change(r request, b *browser, kind intent.Kind, id model.TabID) 
 		if kind == intent.Close && m.Notes.Claims[t.ID].Adopted {
 			return nil, model.Errorf(model.NotOwned, "tab %d is the person's and only lent, so it cannot be closed: release_tab gives it back", id)
 		}
+		if kind == intent.Close && t.Edited {
+			return nil, model.Errorf(model.TabEdited, "the person has typed into tab %d, so it cannot be closed: release_tab leaves it to them", id)
+		}
 		if p.Draft, err = intent.Resolve(m, p.base, intent.Intent{Kind: kind, Tabs: []model.TabID{id}}, time.Now()); kind == intent.Focus {
 			// The person may be typing in another program.
 			p.Raise, m.Notes.NeedSession(a.Session).Current = 0, t.ID
@@ -166,6 +169,7 @@ func (a *agent) organize(r request, target wire.Target, in intent.Intent) (outco
 		return nil, err
 	}
 	act := s.hub.actionFor(in)
+	act.oneBrowser, act.lends = true, 0
 	draft := act.draft
 	if a.Level != wire.All && in.Kind != intent.Undo {
 		draft = func(browsers []*browser) ([]*part, error) { return draftInPublic(browsers[0], in) }

@@ -2,108 +2,212 @@ package hub
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
+	"math"
+	"sync"
 	"time"
 
+	"github.com/tabtiller/tabtiller/bridge/extension"
 	"github.com/tabtiller/tabtiller/bridge/library"
-	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model/layout"
+	"github.com/tabtiller/tabtiller/model/recovery"
 )
 
-// backupDelay gathers a burst of changes into one copy.
+// backupDelay gathers a burst of changes into one copy. The config is read as often.
 const backupDelay = 2 * time.Second
 
-// backups saves each browser's layout shortly after it changes.
+// backups keeps each browser's recovery.Record, and saves it shortly after it changes.
 type backups struct {
-	hub *Hub
-	// dirty holds the browsers that have changed. It is guarded by the hub's mu.
-	dirty map[*browser]bool
-	wake  chan struct{}
-	// written holds a digest of each browser's latest copy, by id.
-	written map[string][sha256.Size]byte
+	hub     *Hub
+	library library.Library
+	wake    chan struct{}
+	// runs holds each browser's latest run, by id. It is guarded by the hub's mu.
+	runs map[string]*backedUp
+
+	// saving keeps the files in order, and guards all below. It is taken before mu.
+	saving sync.Mutex
+	// on is the backups setting as the extensions were last told it.
+	on bool
+	// unthinned holds the files that were written while the config had a mistake.
+	unthinned map[string]bool
+}
+
+// backedUp is one run of one browser. It is guarded by the hub's mu.
+type backedUp struct {
+	id, run string
+	record  recovery.Record
+	// browser is the connection that the record follows; nil until that has been read.
+	browser *browser
+	dirty   bool
+	// collected says that the extension's own copies are in the record.
+	collected bool
+	// closed and undone are the addresses of the tabs that the person, and an undo,
+	// has closed since the record was last brought up to date.
+	closed, undone []string
+	// replaced are the losses that have yet to be set aside.
+	replaced []layout.Layout
+	// written is a digest of the latest copy. It is guarded by saving.
+	written [sha256.Size]byte
 }
 
 func (h *Hub) installBackups() {
-	s := &backups{hub: h, dirty: map[*browser]bool{}, wake: make(chan struct{}, 1), written: map[string][sha256.Size]byte{}}
-	h.hooks.synced = append(h.hooks.synced, s.touch)
-	h.hooks.named = append(h.hooks.named, s.touch)
-	h.hooks.after = append(h.hooks.after, s.observe)
+	s := &backups{hub: h, library: library.New(h.Paths), wake: make(chan struct{}, 1), runs: map[string]*backedUp{}, unthinned: map[string]bool{}}
+	h.backups = s
+	handle(h, wire.OpFlush, func(r request, req wire.StatusRequest) (wire.Status, error) {
+		h.gather(r, req.Wait)
+		s.save()
+		return h.status(r, wire.StatusRequest{})
+	})
+	handle(h, wire.OpDismiss, s.dismiss)
+	h.hooks.synced = append(h.hooks.synced, s.follow)
+	h.hooks.named = append(h.hooks.named, s.follow)
+	h.hooks.before = append(h.hooks.before, s.observe)
+	h.hooks.after = append(h.hooks.after, s.observeLastWindow)
 	h.tasks.Go(s.run)
 }
 
-// observe passes over what changes all day and is not worth a copy: titles that
-// count unread mail, and which tab is in front.
-func (s *backups) observe(b *browser, e model.Event) {
-	if s.dirty[b] {
-		return
+// follow has the record of a browser's run follow this connection. The caller holds mu.
+func (s *backups) follow(b *browser) {
+	if r := s.runs[b.mirror.ID]; r != nil && r.run == b.mirror.Run {
+		r.browser = b
+		s.touch(r)
 	}
-	switch e.Name {
-	case model.TabActivated, model.TabHighlighted, model.WindowFocused, model.TabReplaced:
-		return
-	case model.TabUpdated:
-		var change model.Change
-		_ = e.Decode(new(model.TabID), &change) // Apply has dealt with one that cannot be read.
-		if change.URL == nil && change.Status == nil && change.Pinned == nil && change.GroupID == nil {
-			return
-		}
-	}
-	s.touch(b)
 }
 
-func (s *backups) touch(b *browser) {
-	s.dirty[b] = true
+// runOf returns the run that follows a connection, or nil. The caller holds mu.
+func (s *backups) runOf(b *browser) *backedUp {
+	if r := s.runs[b.mirror.ID]; r != nil && r.browser == b {
+		return r
+	}
+	return nil
+}
+
+func (s *backups) touch(r *backedUp) {
+	r.dirty = true
 	rouse(s.wake)
 }
 
 func (s *backups) run() {
-	for ended := s.hub.ctx.Done(); s.hub.ctx.Err() == nil; s.save() {
+	s.library.EmptyTrash()
+	config := time.NewTicker(backupDelay)
+	defer config.Stop()
+	for ended := s.hub.ctx.Done(); s.hub.ctx.Err() == nil; {
 		select {
 		case <-ended:
+		case <-config.C:
 		case <-s.wake:
 			select {
 			case <-ended:
 			case <-time.After(backupDelay):
 			}
 		}
+		s.save()
 	}
 }
 
+// save writes the records that have changed.
 func (s *backups) save() {
+	s.saving.Lock()
+	defer s.saving.Unlock()
 	h := s.hub
-	var due []*browser
-	h.locked(func() { due = slices.Collect(maps.Keys(s.dirty)); clear(s.dirty) })
-	if len(due) == 0 {
-		return
-	}
-	// A mistake elsewhere in the config must not lapse the backups, nor switch them on.
-	config, _ := h.Paths.ReadConfig()
-	if !config.Backups {
-		return
-	}
-	for _, b := range due {
-		var l layout.Layout
-		var id string
-		worth := false
-		b.View(func(m *model.Browser) {
-			tabs := slices.Collect(m.Tabs())
-			worth = slices.ContainsFunc(tabs, func(t *model.Tab) bool { return layout.Savable(t) && worthReopening(t.Address()) })
-			l, id = layout.Capture(m, tabs), m.ID
-			l.Name = m.Name
-		})
-		sum := sha256.New()
-		fmt.Fprint(sum, b.about.Run)
-		_ = layout.Encode(sum, l) // A hash takes every write.
-		if digest := [sha256.Size]byte(sum.Sum(nil)); worth && digest != s.written[id] {
-			l.Saved = time.Now()
-			err := library.New(h.Paths).Backup(id, b.about.Run, l, int64(max(config.BackupMiB, 1))<<20)
-			if err == nil {
-				s.written[id] = digest
-			} else {
-				err = fmt.Errorf("the backups are failing: %w", err)
+	// A mistake elsewhere in the config must not stop the backups, nor switch them on.
+	config, mistake := h.Paths.ReadConfig()
+	s.announce(config.Backups)
+	var due []*backedUp
+	h.locked(func() {
+		for _, r := range s.runs {
+			if !config.Backups {
+				r.record = recovery.Record{First: true}
+				r.closed, r.undone, r.replaced = nil, nil, nil
+				r.offer()
+			} else if r.dirty && r.browser != nil {
+				due = append(due, r)
 			}
-			h.locked(func() { h.report("backups", err) })
 		}
+	})
+	for _, r := range due {
+		var came carried
+		h.locked(func() { came = r.update() })
+		came.giveTo(h)
+		_ = s.write(r, config, mistake) // It reports its own failure.
 	}
+}
+
+// announce tells the extensions when backups are switched on or off. The caller holds saving.
+func (s *backups) announce(on bool) {
+	if setup, err := s.hub.Paths.ReadSetup(); err == nil {
+		_ = extension.SetBackups(setup, on) // A connected extension is told below as well.
+	}
+	if s.on == on {
+		return
+	}
+	s.on = on
+	s.hub.locked(func() {
+		for _, r := range s.runs {
+			if r.dirty = true; r.collected && r.browser != nil {
+				r.browser.Ask(wire.ExtHandOver, wire.HandOver{On: on}).Abandon()
+			}
+		}
+	})
+}
+
+// write stores a run's record unless the last copy is the same. The caller holds saving.
+func (s *backups) write(r *backedUp, config settings.Config, mistake error) (err error) {
+	h := s.hub
+	defer h.locked(func() {
+		if err != nil {
+			r.dirty = true
+			err = fmt.Errorf("the backups are failing: %w", err)
+		}
+		h.report("backups", err)
+	})
+	if err := s.setAside(r); err != nil {
+		return err
+	}
+	var record recovery.Record
+	h.locked(func() { record = r.record })
+	digest := digestOf(r.run, record)
+	if digest == r.written || record.First && r.written == [sha256.Size]byte{} && len(record.Open.Windows)+len(record.Closed) == 0 {
+		return nil
+	}
+	path, err := s.library.Backup(r.id, r.run, record)
+	if err != nil {
+		return err
+	}
+	r.written = digest
+	if mistake != nil {
+		// How much to keep is not known, so none of the earlier backups may go.
+		s.unthinned[path] = true
+		return s.library.Thin(r.id, math.MaxInt64, s.unthinned)
+	}
+	clear(s.unthinned)
+	return s.library.Thin(r.id, int64(config.BackupMiB)<<20, nil)
+}
+
+// setAside stores the losses that a run no longer offers, and has its record name
+// them. The caller holds saving.
+func (s *backups) setAside(r *backedUp) error {
+	var losses []layout.Layout
+	s.hub.locked(func() { losses = r.replaced })
+	for _, l := range losses {
+		name, err := s.library.SetAside(r.id, r.run, l)
+		if err != nil {
+			return err
+		}
+		s.hub.locked(func() {
+			r.replaced = r.replaced[1:]
+			r.record.Notes = []string{library.OtherCandidate(name, l)}
+		})
+	}
+	return nil
+}
+
+func digestOf(run string, record recovery.Record) [sha256.Size]byte {
+	sum := sha256.New()
+	record.Open.Saved = time.Time{}
+	_ = json.NewEncoder(sum).Encode([]any{run, record, record.Open}) // A hash takes every write.
+	return [sha256.Size]byte(sum.Sum(nil))
 }

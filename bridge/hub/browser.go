@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/tabtiller/tabtiller/bridge/runner"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
@@ -27,13 +29,31 @@ type browser struct {
 	doubt   chan struct{}
 	// listeners take the events of watches other than the mirror's own, by key.
 	listeners map[string]func(wire.NativeEvent)
-	// acting holds the kind of each intent that is changing this browser.
-	acting map[*turn]string
+	// acting holds the actions that are changing this browser, and cause is the one
+	// that the event being applied comes of, or nil.
+	acting map[*turn]bool
+	cause  *turn
+	// sessionCalls counts the native calls that sessions are making.
+	sessionCalls int
+	// receipts say what the calls of earlier connections made.
+	receipts []wire.Receipt
 }
 
 // Send starts a native call.
 func (b *browser) Send(method string, args ...any) *wire.Pending {
 	return b.peer.Ask(wire.ExtCall, wire.NativeCall{Method: method, Args: args}, nil)
+}
+
+// Ask starts any request of the extension.
+func (b *browser) Ask(op string, body any) *wire.Pending { return b.peer.Ask(op, body, nil) }
+
+// request makes a request of the extension and reads its answer into result.
+func (b *browser) request(op string, body, result any) error {
+	reply, err := runner.Wait(b.hub.ctx, b.Ask(op, body), runner.CallTime)
+	if err != nil || result == nil {
+		return err
+	}
+	return json.Unmarshal(reply.Body, result)
 }
 
 // call makes a native call and waits for its answer.

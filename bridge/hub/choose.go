@@ -76,16 +76,21 @@ func (h *Hub) ready(ctx context.Context, ref string) ([]*browser, error) {
 	defer h.mu.Unlock()
 	live := h.connected()
 	if len(live) == 0 {
-		advice := cmp.Or(h.problems["protocol"], "start your browser, or run `tabtiller setup` to load the extension into it; `tabtiller doctor` finds what is wrong")
+		advice := cmp.Or(h.problems["protocol"], h.problems["greeting"], "start your browser, or run `tabtiller setup` to load the extension into it; `tabtiller doctor` finds what is wrong")
 		return nil, model.Errorf(model.NoBrowser, "no browser is connected: %s", advice)
 	}
 	if ref == "" {
 		return live, nil
 	}
-	if i := slices.IndexFunc(live, func(b *browser) bool { return b.mirror.ID == ref || strings.EqualFold(b.mirror.Name, ref) }); i >= 0 {
+	if i := slices.IndexFunc(live, func(b *browser) bool { return b.called(ref) }); i >= 0 {
 		return live[i : i+1], nil
 	}
 	return nil, model.Errorf(model.NoBrowser, "the browser %q is not connected; these are: %s", ref, names(live))
+}
+
+// called reports whether the browser has this id or name. The caller holds mu.
+func (b *browser) called(ref string) bool {
+	return b.mirror.ID == ref || strings.EqualFold(b.mirror.Name, ref)
 }
 
 // one is ready for a request that only one browser can serve.

@@ -12,12 +12,7 @@ import (
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
-const (
-	maxClosed = 200
-	// ungroupTime is how soon after leaving its group a tab must close for the
-	// leaving to have been part of the closing.
-	ungroupTime = 200 * time.Millisecond
-)
+const maxClosed = 200
 
 // closedTabs remembers the tabs that were closed in the browser, oldest first,
 // with the groups that Chrome's own list forgets. It is guarded by the hub's mu.
@@ -43,23 +38,19 @@ func (c *closedTabs) observe(b *browser, e model.Event) {
 	}
 	m := b.mirror
 	t := m.Tab(e.Tab())
-	if t == nil || t.Incognito || !worthReopening(t.Address()) || m.Window(t.WindowID) == nil {
+	if t == nil || t.Incognito || !worthReopening(t.Page().URL) || m.Window(t.WindowID) == nil {
 		return
 	}
 	closed := intent.ClosedTab{
-		Browser: m.ID, URL: t.Address(), Title: t.Title, Time: time.UnixMilli(e.Time),
+		Browser: m.ID, Run: m.Run, URL: t.Page().URL, Title: t.Page().Title, Time: time.UnixMilli(e.Time),
 		Window: t.WindowID, Index: m.Window(t.WindowID).Index(t.ID), Pinned: t.Pinned,
 	}
-	if g := m.Groups[t.GroupID]; g != nil {
-		closed.Group = new(*g)
-	} else if left := t.Left(); left != nil && closed.Time.Sub(left.At) < ungroupTime {
-		closed.Group = &left.Group
-	}
+	closed.Group = m.GroupAtClose(t, closed.Time)
 	c.tabs = append(c.tabs[max(0, len(c.tabs)-maxClosed+1):], closed)
 }
 
 func worthReopening(address string) bool {
-	return address != "" && address != "about:blank" && model.Host(address) != "newtab" && model.Host(address) != extension.ID
+	return !model.Blank(address) && model.Host(address) != extension.ID
 }
 
 // list returns the closed tabs that are not open again, newest first. Chrome's
@@ -78,7 +69,7 @@ func (c *closedTabs) list(ctx context.Context, browsers []*browser) []intent.Clo
 		b.View(func(m *model.Browser) {
 			listed := map[string]bool{}
 			for t := range m.Tabs() {
-				listed[t.Address()] = true
+				listed[t.Page().URL] = true
 			}
 			add := func(closed intent.ClosedTab) {
 				if closed.Browser == m.ID && !listed[closed.URL] && worthReopening(closed.URL) {

@@ -5,7 +5,6 @@ func (h *Hub) installFeatures() {
 	h.installStatus()
 	h.installFeed()
 	h.installLists()
-	h.installIntents()
 	h.installHistory()
 	h.installRules()
 	h.installLayouts()

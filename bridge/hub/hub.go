@@ -43,6 +43,7 @@ type Hub struct {
 	routes  map[string]route
 	hooks   hooks
 	history *history.Log
+	backups *backups
 	// turn is held by the one job that may change tabs.
 	turn chan struct{}
 	// saving keeps files in the order of the changes that they record.
@@ -58,9 +59,13 @@ type Hub struct {
 	lastGreeted, lastLeft time.Time
 	seq                   int64
 	changed               chan struct{} // closed at the next change; nil if nobody waits
-	running               map[int]bool  // history steps that are being carried out
-	problems              map[string]string
-	watching              watching
+	// running holds the history steps that are being carried out, each with its request.
+	running map[int]context.Context
+	holder  *turn // of the turn
+	// greetingFailures counts the greetings that have failed since a browser last joined.
+	greetingFailures int
+	problems         map[string]string
+	watching         watching
 }
 
 // hooks let features follow what the core does. All are called with mu held.
@@ -98,7 +103,7 @@ func Run(ctx context.Context, options Options) error {
 
 	h := &Hub{
 		Options: options, setup: setup, started: time.Now(), turn: make(chan struct{}, 1), routes: map[string]route{},
-		browsers: map[string]*browser{}, clients: map[*client]bool{}, running: map[int]bool{}, problems: map[string]string{},
+		browsers: map[string]*browser{}, clients: map[*client]bool{}, running: map[int]context.Context{}, problems: map[string]string{},
 		seq: time.Now().UnixMicro(),
 	}
 	h.ctx, h.stop = context.WithCancel(ctx)

@@ -10,17 +10,15 @@ import (
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
-func (h *Hub) installIntents() { handle(h, wire.OpDo, h.do) }
-
-func (h *Hub) do(r request, req wire.DoRequest) (intent.Outcome, error) {
-	return h.carryOut(r, req, h.actionFor(req.Intent))
-}
-
 func (h *Hub) actionFor(in intent.Intent) *action {
 	a := &action{kind: in.Kind, dryRun: in.DryRun, unrecorded: in.Kind == intent.Focus || in.Kind == intent.Reload}
+	named := len(in.Tabs) == 1 && in.Query == ""
+	if named && (in.Kind == intent.Move || in.Kind == intent.Nudge || in.Kind == intent.Group && in.Into != "") {
+		a.lends = in.Tabs[0]
+	}
 	a.draft = func(browsers []*browser) ([]*part, error) {
 		if in.Kind == intent.Undo || in.Kind == intent.Redo {
-			return h.draftReversal(a, browsers)
+			return h.draftReversal(a, browsers, in)
 		}
 		return draftIntent(browsers, in)
 	}
@@ -29,7 +27,15 @@ func (h *Hub) actionFor(in intent.Intent) *action {
 
 // carryOut performs the action of a request, and waits for pages if it asks to.
 func (h *Hub) carryOut(r request, req wire.DoRequest, a *action) (intent.Outcome, error) {
-	outcome, err := h.perform(r, cmp.Or(req.Intent.Browser, req.Browser), a)
+	in := req.Intent
+	in.Browser = cmp.Or(in.Browser, req.Browser)
+	if in.Kind == intent.Undo || in.Kind == intent.Redo {
+		if outcome, handled, err := h.reverseDeletion(r, in); handled {
+			return outcome, err
+		}
+	}
+	a.oneBrowser = in.Browser != ""
+	outcome, err := h.perform(r, in.Browser, a)
 	if err == nil {
 		err = a.awaitLoad(r, req.Intent.WaitLoad)
 	}
@@ -62,7 +68,7 @@ func draftIntent(browsers []*browser, in intent.Intent) (parts []*part, err erro
 		p := newPart(b)
 		p.Draft, err = intent.Resolve(b.mirror, p.base, in, time.Now())
 		// What one browser lacks, another may have.
-		if code := model.CodeOf(err); tabs == nil && (code == model.GroupNotFound || code == model.WindowNotFound) {
+		if code := model.CodeOf(err); tabs == nil && (code == model.GroupNotFound || code == model.WindowNotFound || code == model.SessionNotFound) {
 			missing = err
 		} else if err != nil {
 			return nil, err

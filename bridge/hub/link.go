@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -19,17 +20,20 @@ const (
 	silenceTime = 8 * time.Second
 	// calmTime lets a burst of events pass before the browser is read again.
 	calmTime = 100 * time.Millisecond
+	// After a failed greeting the browser is kept waiting, twice as long each time.
+	firstBackoff = 250 * time.Millisecond
+	maxDoublings = 6
 )
 
 // serveBrowser runs an extension's connection to its end.
 func (h *Hub) serveBrowser(peer *wire.Peer) {
-	b := &browser{hub: h, peer: peer, doubt: make(chan struct{}, 1), listeners: map[string]func(wire.NativeEvent){}, acting: map[*turn]string{}}
+	b := &browser{hub: h, peer: peer, doubt: make(chan struct{}, 1), listeners: map[string]func(wire.NativeEvent){}, acting: map[*turn]bool{}}
 	var tasks sync.WaitGroup
 	defer tasks.Wait()
 	tasks.Go(b.ping)
 	tasks.Go(func() {
 		if err := b.keepMirror(); err != nil {
-			h.Log.Warn("could not read a browser", "error", err)
+			b.backOff(err)
 			peer.Close()
 		}
 	})
@@ -46,6 +50,27 @@ func (h *Hub) serveBrowser(peer *wire.Peer) {
 		}
 		h.signal()
 	})
+}
+
+// backOff reports that a browser could not be read, and waits before it may dial again.
+func (b *browser) backOff(cause error) {
+	h := b.hub
+	if !b.holds() || h.ctx.Err() != nil {
+		return // The connection broke, which is no fault of the greeting.
+	}
+	var pause time.Duration
+	h.locked(func() {
+		h.report("greeting", fmt.Errorf("%.40s is connected, but cannot be read: %w", cmp.Or(b.about.Brand, "a browser"), cause))
+		pause = firstBackoff << min(h.greetingFailures, maxDoublings)
+		h.greetingFailures++
+		if b.live {
+			h.leave(b)
+		}
+	})
+	select {
+	case <-time.After(pause):
+	case <-b.peer.Done():
+	}
 }
 
 func (b *browser) ping() {
@@ -88,11 +113,7 @@ func (b *browser) greet() error {
 	h := b.hub
 	h.locked(func() { h.greeting, h.lastGreeted = h.greeting+1, time.Now() })
 	defer h.locked(func() { h.greeting--; h.signal() })
-	reply, err := runner.Wait(h.ctx, b.peer.Ask(wire.ExtAbout, nil, nil), runner.CallTime)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(reply.Body, &b.about); err != nil {
+	if err := b.request(wire.ExtAbout, nil, &b.about); err != nil {
 		return err
 	}
 	if b.about.Protocol != wire.Protocol {
@@ -102,6 +123,10 @@ func (b *browser) greet() error {
 	}
 	if err := b.identify(); err != nil {
 		return err
+	}
+	h.backups.collect(b)
+	for _, event := range extraEvents {
+		b.Ask(wire.ExtWatch, wire.NativeWatch{Key: event, Event: event}).Abandon()
 	}
 	var watches []*wire.Pending
 	for _, event := range model.MirrorEvents {
@@ -116,7 +141,11 @@ func (b *browser) greet() error {
 			return err
 		}
 	}
-	return b.read()
+	if err := b.read(); err != nil {
+		return err
+	}
+	h.backups.takeOver(b)
+	return nil
 }
 
 func mismatch(about wire.About) error {

@@ -116,7 +116,7 @@ func tabColumn(name string) column[wire.TabRow] {
 		"session": func(_ *model.Browser, r *row) string { return model.Clean(r.Session) },
 		"browser": func(_ *model.Browser, r *row) string { return r.Browser },
 		"state": func(_ *model.Browser, r *row) string {
-			return flags("active", r.Active, "pinned", r.Pinned, "audible", r.Audible, "muted", r.MutedInfo.Muted, "sleeping", r.Asleep(), "owned", r.Session != "")
+			return flags("active", r.Active, "pinned", r.Pinned, "audible", r.Audible, "edited", r.Edited, "muted", r.MutedInfo.Muted, "sleeping", r.Asleep(), "owned", r.Session != "")
 		},
 	}[name]
 }

@@ -13,13 +13,17 @@ import (
 // windowTypes are the windows whose tabs Chrome reports events for.
 var windowTypes = []string{"normal", "popup", "app"}
 
+// extraEvents are those that the mirror can do without, as it must with an
+// extension that has not been reloaded since an upgrade.
+var extraEvents = []string{model.WindowBoundsChanged, model.ExtrasChanged}
+
 // receive takes one event from the extension. The caller holds mu.
 func (b *browser) receive(native wire.NativeEvent) {
 	if listener := b.listeners[native.Key]; listener != nil {
 		listener(native)
 		return
 	}
-	if !slices.Contains(model.MirrorEvents, native.Key) {
+	if !slices.Contains(model.MirrorEvents, native.Key) && !slices.Contains(extraEvents, native.Key) {
 		return
 	}
 	e := model.Event{Name: native.Key, Args: native.Args, Time: native.Time}
@@ -29,8 +33,11 @@ func (b *browser) receive(native wire.NativeEvent) {
 	if !b.live {
 		return
 	}
-	for _, kind := range b.acting {
-		e.By = kind
+	b.cause = nil
+	for t := range b.acting {
+		if t.caused(e) {
+			b.cause, e.By = t, string(t.kind)
+		}
 	}
 	for _, hook := range b.hub.hooks.before {
 		hook(b, e)
@@ -49,6 +56,9 @@ func (b *browser) mistrust() {
 	rouse(b.doubt)
 }
 
+// noWindowError is how Chrome says that there are no groups when it has no normal window.
+const noWindowError = "No current window"
+
 // read replaces the mirror with a fresh reading. The swap happens on the reading
 // goroutine, so that exactly the events after the windows' answer apply to it.
 func (b *browser) read() error {
@@ -64,6 +74,12 @@ func (b *browser) read() error {
 	reply, err := b.call(h.ctx, "tabGroups.query", struct{}{})
 	if err == nil {
 		err = json.Unmarshal(reply.Body, &groups)
+	} else if err.Error() == noWindowError {
+		err = nil
+	}
+	var extras wire.Extras
+	if err == nil && b.about.KeepsExtras {
+		err = b.request(wire.ExtExtras, nil, &extras)
 	}
 	if err != nil {
 		return err
@@ -77,7 +93,7 @@ func (b *browser) read() error {
 			err = json.Unmarshal(body, &windows)
 		}
 		if err == nil {
-			h.locked(func() { b.swap(focused.ID, groups, windows) })
+			h.locked(func() { b.swap(focused.ID, groups, windows, extras) })
 		}
 		done <- err
 	})
@@ -88,8 +104,9 @@ func (b *browser) read() error {
 }
 
 // swap puts a reading in place. The caller holds mu.
-func (b *browser) swap(focused model.WindowID, groups []*model.Group, windows []*model.Window) {
+func (b *browser) swap(focused model.WindowID, groups []*model.Group, windows []*model.Window, extras wire.Extras) {
 	earlier, fresh := b.mirror, &model.Browser{ID: b.mirror.ID, Run: b.mirror.Run, Name: b.mirror.Name, LastFocused: focused}
+	fresh.SeesTyping = b.about.Pages && b.about.KeepsExtras
 	fresh.SetWindows(windows)
 	for _, g := range groups {
 		fresh.SetGroup(g)
@@ -101,11 +118,19 @@ func (b *browser) swap(focused model.WindowID, groups []*model.Group, windows []
 		}
 		// An answer can overtake the events of what it already shows, so read
 		// again until no tab moves meanwhile.
-		if e.Name != model.TabUpdated && e.Name != model.TabReplaced && e.Name != model.WindowFocused {
+		if e.Name != model.TabUpdated && e.Name != model.TabReplaced && e.Name != model.WindowFocused && !slices.Contains(extraEvents, e.Name) {
 			b.mistrust()
 		}
 	}
 	fresh.Inherit(earlier)
-	b.mirror, b.reading = fresh, nil
+	for id, known := range extras.Tabs {
+		fresh.SetExtras(id, known)
+	}
+	for _, e := range *b.reading {
+		if e.Name == model.ExtrasChanged {
+			_ = fresh.Apply(e) // The extension's own events can be read.
+		}
+	}
+	b.mirror, b.reading, b.receipts = fresh, nil, extras.Receipts
 	b.hub.join(b)
 }

@@ -18,6 +18,9 @@ type savedNotes struct {
 
 func (h *Hub) notesFile(id string) string { return h.Paths.InState("notes", id+".json") }
 
+// notesTopic is the topic of the problem that a browser's notes could not be read.
+func notesTopic(id string) string { return "notes of " + id }
+
 // loadNotes returns an empty mirror with what was noted in this run.
 func (h *Hub) loadNotes(id, run string) (*model.Browser, error) {
 	var saved savedNotes
@@ -55,8 +58,10 @@ func (b *browser) saveNotes() error {
 		m := cmp.Or(b.hub.browsers[b.mirror.ID], b).mirror
 		path, saved.Run, saved.Notes = b.hub.notesFile(m.ID), m.Run, m.Notes.Lasting(m)
 	})
-	if refused, err := load(path, &savedNotes{}); refused {
-		return err
+	refused, err := load(path, &savedNotes{})
+	if !refused {
+		err = store.Write(path, saved)
 	}
-	return store.Write(path, saved)
+	b.hub.locked(func() { b.hub.report("saving "+path, err) })
+	return err
 }

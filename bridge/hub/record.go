@@ -15,10 +15,10 @@ import (
 
 // begin records an action before its first call, so that it can be undone even
 // if the hub dies halfway.
-func (h *Hub) begin(a *action) {
+func (h *Hub) begin(r request, a *action) {
 	switch {
 	case a.reverses != nil:
-		// The step turns round only once the tabs that it holds are back.
+		// The history gets this flipped step only once the closed tabs are open again.
 		a.step = *a.reverses
 		a.step.Undone = !a.step.Undone
 	case a.unrecorded || !slices.ContainsFunc(a.parts, func(p *part) bool { return !p.change.Empty() }):
@@ -27,9 +27,14 @@ func (h *Hub) begin(a *action) {
 	default:
 		a.step = history.Step{ID: h.history.NewID(), Label: a.outcome.Label, Time: time.Now()}
 	}
-	h.locked(func() { h.running[a.step.ID] = true })
-	if a.reverses == nil && a.parts[0].steps[0].Op != plan.Close {
-		_ = h.record(a, true, false) // conclude tries again, and reports.
+	h.locked(func() { h.running[a.step.ID] = r })
+	// After a failure of either write, conclude tries again, and reports.
+	if a.reverses != nil {
+		interrupted := *a.reverses
+		interrupted.Unfinished = true
+		_ = h.put(&interrupted, false)
+	} else if steps := a.parts[0].steps; len(steps) == 0 || steps[0].Op != plan.Close {
+		_ = h.record(a, true, false)
 	}
 }
 
@@ -39,6 +44,7 @@ func (h *Hub) record(a *action, unfinished, durable bool) error {
 		return nil
 	}
 	a.step.Parts, a.step.Unfinished = nil, unfinished
+	a.step.Unsent = a.kind == intent.Send && !a.ended()
 	h.locked(func() {
 		for i, p := range a.parts {
 			if m := p.browser.mirror; i == 0 || p.job != nil {
@@ -47,6 +53,17 @@ func (h *Hub) record(a *action, unfinished, durable bool) error {
 		}
 	})
 	return h.put(&a.step, durable)
+}
+
+// ended reports whether every part has run to its end.
+func (a *action) ended() bool {
+	return !slices.ContainsFunc(a.parts, func(p *part) bool { return !p.done })
+}
+
+// onlyCloseFailed reports whether the action got as far as the close of its last part.
+func (a *action) onlyCloseFailed() bool {
+	last := a.parts[len(a.parts)-1].job
+	return last != nil && last.CloseSent
 }
 
 // put stores a step, keeping whatever is incognito off the disk.
@@ -84,19 +101,14 @@ func (h *Hub) checkpoint(a *action, p *part) {
 }
 
 // beforeClose puts on disk what a part is about to close, as it is by now.
-func (h *Hub) beforeClose(a *action, p *part) (err error) {
+func (h *Hub) beforeClose(a *action, p *part) error {
 	p.browser.View(func(m *model.Browser) {
-		for id, page := range p.change.Closed {
-			if t := m.Tab(id); t != nil && t.Address() != page.URL {
-				if p.change.Closed[id] = plan.PageOf(t); a.kind == intent.Send {
-					err = model.Errorf(model.Failed, "the copies are open, but nothing was closed: %s has gone to another page meanwhile", intent.Name([]*model.Tab{t}))
-				}
+		for id := range p.change.Closed {
+			if t := m.Tab(id); t != nil {
+				p.change.Closed[id] = plan.PageOf(t)
 			}
 		}
 	})
-	if err != nil {
-		return err
-	}
 	if err := h.record(a, false, true); err != nil {
 		return fmt.Errorf("nothing was closed, because the undo record could not be written: %w", err)
 	}
@@ -110,9 +122,11 @@ func (p *part) actual() plan.Change {
 	}
 	m := p.browser.mirror
 	change := p.job.IDs.In(m).Change(p.change)
-	if p.failure != nil && !lostTrack(p.failure) {
+	// Chrome goes on with a close whatever becomes of the job, so its record stands.
+	if p.failure != nil && !p.job.CloseSent && !lostTrack(p.failure) {
 		return change.CutShort(plan.Of(m))
 	}
+	change = change.Sparing(p.spared)
 	for id, look := range change.After.Looks {
 		if g := m.Groups[id]; g != nil {
 			look.Collapsed = g.Collapsed
@@ -136,14 +150,15 @@ func (h *Hub) conclude(a *action, failure error) {
 	sent := false
 	for _, p := range a.parts {
 		if p.job != nil {
-			sent = sent || len(p.job.Calls) > 0
+			sent = sent || len(p.job.Calls) > 0 || len(p.Reused) > 0
 			_ = h.history.Remade(p.browser.about.Run, p.job.IDs) // The write below fails alike, and reports.
 		}
 	}
 	code := model.CodeOf(failure)
 	switch {
-	case failure != nil && a.reverses != nil && (code != model.BrowserError || !a.reverses.Unfinished):
-		// Undoing again goes on from here. What Chrome refuses twice is given up.
+	case failure != nil && a.reverses != nil && !a.onlyCloseFailed() && (code != model.BrowserError || !a.reverses.Unfinished):
+		// Undoing again goes on from here. If Chrome refuses that too, the step is
+		// flipped as far as it got, so that it does not block those before it.
 		step := *a.reverses
 		step.Unfinished = step.Unfinished || sent
 		err = h.put(&step, false)

@@ -68,9 +68,7 @@ func (h *Hub) saveRoster() error {
 	if err == nil {
 		err = store.Write(h.Paths.InState("browsers.json"), saved)
 	}
-	if err != nil {
-		h.locked(func() { h.report("roster", err) })
-	}
+	h.locked(func() { h.report("saving the roster", err) })
 	return err
 }
 
@@ -101,9 +99,10 @@ func (b *browser) identify() error {
 	}
 	known, err := h.loadNotes(id, b.about.Run)
 	h.locked(func() {
-		h.report("notes", err)
 		if namesake != nil && namesake.about.Run == b.about.Run {
 			known = namesake.mirror
+		} else {
+			h.report(notesTopic(id), err)
 		}
 		for _, pair := range b.about.Replaced {
 			known.Replace(pair[0], pair[1])
@@ -144,6 +143,8 @@ func (h *Hub) join(b *browser) {
 		}
 		h.Log.Info("browser joined", "name", b.mirror.Name, "tabs", b.mirror.TabCount())
 		h.report("protocol", nil)
+		h.report("greeting", nil)
+		h.greetingFailures = 0
 		defer h.saveRosterSoon()
 	}
 	h.browsers[b.mirror.ID], b.live = b, true

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"runtime/debug"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -75,11 +76,22 @@ func (a *autoRules) run() {
 		config, err := h.Paths.ReadConfig()
 		for _, in := range a.due() {
 			if in.Rules = config.Rules; err == nil && config.AutoTidy && len(in.Rules) > 0 {
-				if _, err := h.do(request{Context: h.ctx}, wire.DoRequest{Intent: in}); err != nil {
-					h.Log.Info("the rules could not be applied", "code", model.CodeOf(err))
-				}
+				a.apply(in)
 			}
 		}
+	}
+}
+
+func (a *autoRules) apply(in intent.Intent) {
+	h := a.hub
+	defer func() {
+		// A fault in the planner must not end everyone's watches and backups.
+		if fault := recover(); fault != nil {
+			h.Log.Error("the rules panicked", "fault", fault, "stack", string(debug.Stack()))
+		}
+	}()
+	if _, err := h.carryOut(request{Context: h.ctx}, wire.DoRequest{Intent: in}, h.actionFor(in)); err != nil {
+		h.Log.Info("the rules could not be applied", "code", model.CodeOf(err))
 	}
 }
 

@@ -38,6 +38,9 @@ func (s *sessions) call(r request, req wire.CallRequest, next func(wire.CallRequ
 	if method == "tabs.update" && len(req.Args) == 2 {
 		s.mutedOnPurpose(model.Event{Args: req.Args})
 	}
+	if req.Session != "" && (strings.HasPrefix(method, "tab") || method == "sessions.restore") {
+		defer s.calling(r, req.Browser)()
+	}
 	if req.Session == "" || !slices.Contains([]string{"tabs.create", "tabs.duplicate", "windows.create"}, method) {
 		return next(req)
 	}
@@ -84,6 +87,23 @@ func (s *sessions) call(r request, req wire.CallRequest, next func(wire.CallRequ
 		_ = s.gather(r, b, req.Session, tabs) // The call has worked, and the tab is the session's wherever it stands.
 	}
 	return result, err
+}
+
+// calling keeps what a session's native call does from passing for the person's own
+// act, until the function returned is called.
+func (s *sessions) calling(r request, ref string) (done func()) {
+	b, err := s.hub.one(r, ref)
+	if err != nil {
+		return func() {} // The call fails alike.
+	}
+	s.hub.locked(func() { b.sessionCalls++ })
+	return func() {
+		waiting := false
+		if s.hub.locked(func() { waiting = len(s.guides) > 0 }); waiting {
+			b.catchUp(r)
+		}
+		s.hub.locked(func() { b.sessionCalls-- })
+	}
 }
 
 // catchUp waits for the events of the calls that have been answered.

@@ -146,16 +146,16 @@ func (s *sessions) rename(r request, req wire.RenameRequest) (none wire.None, er
 			m.Notes.NeedSession(old).Group = model.ManagedGroup{}
 			own.Rename(&m.Notes, old, name)
 			own.Manage(m, name, group)
-			s.renamed(old, name)
+			s.renamed(old, name, m.Notes.Sessions[name].Agent)
 		}))
 	}
 	return none, err
 }
 
-// renamed lets a session's agents and watches follow it to a new name. The caller holds mu.
-func (s *sessions) renamed(old, name string) {
+// renamed lets a session's agent and watches follow it to a new name. The caller holds mu.
+func (s *sessions) renamed(old, name, agent string) {
 	for c := range s.hub.clients {
-		if c.agent != nil && c.agent.Session == old {
+		if c.agent != nil && c.agent.Session == old && c.agent.ID == agent {
 			c.agent.Session = name
 		}
 	}

@@ -84,11 +84,7 @@ func (s *sessions) synced(b *browser) {
 func (s *sessions) changed(b *browser) {
 	b.publishNotes()
 	if h := s.hub; h.ctx.Err() == nil {
-		h.tasks.Go(func() {
-			if err := b.saveNotes(); err != nil {
-				h.locked(func() { h.report("notes", err) })
-			}
-		})
+		h.tasks.Go(func() { _ = b.saveNotes() }) // It reports its own failure.
 	}
 }
 

@@ -122,12 +122,7 @@ func (s *sessions) release(r request, req wire.TabsRequest) ([]model.TabID, erro
 			return held, refused
 		}
 		_, err := s.arrange(r, b, func(m *model.Browser, p *part) error {
-			var open []*model.Tab
-			for _, id := range held {
-				if t := m.Tab(id); t != nil {
-					open = append(open, t)
-				}
-			}
+			open := tabsOf(m, held)
 			p.Label = "Released " + intent.Name(open)
 			(&own.Returner{Wish: &p.Wish, Browser: m}).Release(open)
 			return nil

@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -64,6 +65,8 @@ func (s *sessions) open(r request, req wire.DoRequest, recorded bool) (intent.Ou
 	if err != nil {
 		return intent.Outcome{}, err
 	}
+	done = sync.OnceFunc(done)
+	defer done()
 	var opening *part
 	var founds bool
 	a := &action{kind: sessionKind, dryRun: in.DryRun, unrecorded: !recorded}

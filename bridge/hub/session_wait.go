@@ -8,7 +8,6 @@ import (
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/adoption"
-	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/own"
 )
 
@@ -31,11 +30,15 @@ func (g *guide) observe(b *browser, e model.Event) {
 	}
 	var id model.TabID
 	var change model.Change
+	a, m := g.noted()
+	if t := m.Tab(e.Tab()); e.Name == model.TabCreated && t != nil && t.GroupID == a.Group {
+		// A link, a duplicate or a reopened tab that starts in the group was not put there.
+		g.ignored[t.ID] = true
+	}
 	if e.Name != model.TabUpdated || e.Decode(&id, &change) != nil {
 		g.stir()
 		return
 	}
-	a, m := g.noted()
 	if t := m.Tab(id); change.GroupID != nil || change.Pinned != nil || t != nil && (t.GroupID == a.Group || t == m.Tab(g.picked)) {
 		g.stir()
 	}
@@ -43,12 +46,21 @@ func (g *guide) observe(b *browser, e model.Event) {
 	case change.GroupID == nil:
 	case *change.GroupID != a.Group:
 		delete(g.ignored, id)
-	case e.By == string(intent.Tidy):
-		// A rule that names the same group is not the person lending a tab.
+	case !b.deliberate(id):
 		g.ignored[id] = true
 	case id != m.Follow(g.picked):
 		g.picked = 0
 	}
+}
+
+// deliberate reports whether the event being applied, by which a tab joins a group,
+// is the person's own act on that tab: by hand in the browser, or by a move that
+// names it. The caller holds mu.
+func (b *browser) deliberate(id model.TabID) bool {
+	if b.cause != nil {
+		return b.mirror.Follow(b.cause.lends) == id
+	}
+	return b.sessionCalls == 0
 }
 
 // await reads the group until a tab is adopted. With nothing going on it sleeps

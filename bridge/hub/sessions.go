@@ -141,8 +141,10 @@ func (s *sessions) hosts(browsers []*browser, name string) ([]*browser, error) {
 	if len(found) > 0 {
 		return found, nil
 	}
-	if problem := s.hub.problems["notes"]; problem != "" {
-		return nil, model.Errorf(model.Failed, "which tabs %q holds cannot be read, so nothing was changed: %s", name, problem)
+	for _, b := range browsers {
+		if problem := s.hub.problems[notesTopic(b.mirror.ID)]; problem != "" {
+			return nil, model.Errorf(model.Failed, "which tabs %q holds cannot be read, so nothing was changed: %s", name, problem)
+		}
 	}
 	return nil, own.NoSession(name)
 }

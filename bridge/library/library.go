@@ -17,6 +17,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gofrs/flock"
+
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/bridge/store"
 	"github.com/tabtiller/tabtiller/model"
@@ -35,11 +37,11 @@ const (
 const KeptNote = "The earlier version is kept: < in the layouts, or --earlier 1, opens it"
 
 // Library is one user's layouts and backups.
-type Library struct{ layouts, backups string }
+type Library struct{ layouts, backups, trash string }
 
 // New returns the library under a user's folders.
 func New(paths settings.Paths) Library {
-	return Library{filepath.Join(paths.Data, "layouts"), filepath.Join(paths.Data, "backups")}
+	return Library{filepath.Join(paths.Data, "layouts"), filepath.Join(paths.Data, "backups"), filepath.Join(paths.Data, "trash")}
 }
 
 // folder holds a name's versions. Only the hash tells names apart, so that none
@@ -78,6 +80,10 @@ func read(path string) (layout.Layout, error) {
 	if err != nil {
 		return layout.Layout{}, err
 	}
+	return decode(path, data)
+}
+
+func decode(path string, data []byte) (layout.Layout, error) {
 	l, err := layout.Decode(data)
 	if err != nil {
 		return l, fmt.Errorf("%s: %w", path, err)
@@ -90,8 +96,8 @@ func CheckName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "" || len(name) > maxName || !utf8.ValidString(name):
 		return model.Errorf(model.Usage, "a layout's name is 1 to %d bytes of text", maxName)
-	case strings.HasPrefix(name, BackupPrefix):
-		return model.Errorf(model.Usage, "names that start with %q are the backups'", BackupPrefix)
+	case strings.HasPrefix(name, layout.BackupPrefix):
+		return model.Errorf(model.Usage, "names that start with %q are the backups'", layout.BackupPrefix)
 	}
 	return nil
 }
@@ -133,6 +139,36 @@ func (lib Library) Save(l layout.Layout) error {
 	return nil
 }
 
+// Add saves a layout as Save does, but with the tabs that are saved under its name
+// already. It returns how many there are in all.
+func (lib Library) Add(l layout.Layout) (tabs int, err error) {
+	if err := os.MkdirAll(lib.layouts, 0o700); err != nil {
+		return 0, err
+	}
+	// Of two stashes at once, the later would hide the other.
+	lock := flock.New(lib.layouts + ".lock")
+	if err := lock.Lock(); err != nil {
+		return 0, err
+	}
+	defer lock.Close()
+	versions, err := files(lib.folder(l.Name))
+	if err != nil {
+		return 0, err
+	}
+	for _, path := range versions {
+		saved, err := read(path)
+		if err == nil {
+			saved.Name = l.Name
+			l = saved.Add(l)
+			break
+		}
+		if !errors.Is(err, layout.ErrDamaged) {
+			return 0, err
+		}
+	}
+	return l.TabCount(), lib.Save(l)
+}
+
 func (lib Library) missing(name string) error {
 	entries, _ := lib.List() // It is only for a suggestion.
 	if i := slices.IndexFunc(entries, func(e layout.Entry) bool { return model.Fold(e.Name) == model.Fold(name) }); i >= 0 {
@@ -144,7 +180,7 @@ func (lib Library) missing(name string) error {
 // Load returns a layout or a backup by name. Earlier counts versions back from
 // the newest, which is 0.
 func (lib Library) Load(name string, earlier int) (layout.Layout, error) {
-	if strings.HasPrefix(name, BackupPrefix) {
+	if strings.HasPrefix(name, layout.BackupPrefix) {
 		return lib.loadBackup(name)
 	}
 	versions, err := files(lib.folder(name))
@@ -165,21 +201,6 @@ func (lib Library) Load(name string, earlier int) (layout.Layout, error) {
 	}
 	l.Name = name
 	return l, nil
-}
-
-// Delete removes a layout with all its versions, or one backup.
-func (lib Library) Delete(name string) error {
-	if strings.HasPrefix(name, BackupPrefix) {
-		backup, err := lib.findBackup(name)
-		if err != nil {
-			return err
-		}
-		return os.Remove(backup.Path)
-	}
-	if !lib.Has(name) {
-		return lib.missing(name)
-	}
-	return os.RemoveAll(lib.folder(name))
 }
 
 // List describes the saved layouts, newest first.

@@ -12,7 +12,7 @@ import (
 
 func arranging(steps []plan.Step) []plan.Step {
 	return slices.DeleteFunc(steps, func(s plan.Step) bool {
-		return s.Opens() || s.Op == plan.Sleep || s.Op == plan.Reload || s.Op == plan.Close
+		return s.Opens() || s.Op == plan.Sleep || s.Op == plan.Reload || s.Op == plan.Revisit || s.Op == plan.Close
 	})
 }
 
@@ -23,6 +23,10 @@ func (j *Job) arrange(ctx context.Context) error {
 	steps := arranging(plan.Make(j.now, j.Want))
 	for round := 1; len(steps) > 0; round++ {
 		sent := len(j.Calls)
+		if j.attempt == nil {
+			j.attempt = plan.NewAttempt(j.Base)
+		}
+		j.attempt.Plans(j.Want, steps)
 		err := j.sendAll(ctx, steps)
 		switch {
 		case fatal(err):

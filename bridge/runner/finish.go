@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -21,6 +22,7 @@ func (j *Job) finish(ctx context.Context) error {
 		}
 		return model.Errorf(model.BrowserError, "%s%s", some(j.failures), kept)
 	}
+	j.Want.Close = j.unchanged(j.Want.Close)
 	if len(j.Want.Close) == 0 {
 		return nil
 	}
@@ -33,12 +35,62 @@ func (j *Job) finish(ctx context.Context) error {
 	return j.close(ctx)
 }
 
+// unchanged returns those of the tabs that are still as they were Seen, and notes
+// the others as Spared.
+func (j *Job) unchanged(ids []model.TabID) (kept []model.TabID) {
+	j.Browser.View(func(b *model.Browser) {
+		for _, id := range ids {
+			reason := ""
+			if seen, decided := j.Seen[id]; decided && b.Tab(id) != nil {
+				reason = seen.Changed(b.Tab(id))
+			}
+			if reason == "" {
+				kept = append(kept, id)
+			} else {
+				j.Spared = append(j.Spared, intent.Spared{Tab: id, Reason: reason})
+			}
+		}
+	})
+	return kept
+}
+
+// revisit sends redirected tabs to their pages again, a few at a time.
+func (j *Job) revisit(ctx context.Context, loader *loader) error {
+	for _, id := range j.unchanged(slices.Sorted(maps.Keys(j.Want.Revisit))) {
+		loader.admit()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		page := j.Want.Revisit[id]
+		f := j.send(plan.Step{Op: plan.Revisit, Tabs: []model.TabID{id}, Page: page})
+		if err := j.land(context.WithoutCancel(ctx), f); fatal(err) {
+			return err
+		} else if err != nil {
+			j.fail(f, err)
+			continue
+		}
+		// The mirror must show the load before its end can be waited for.
+		brief, stop := context.WithTimeout(ctx, loadTime)
+		_ = j.Browser.Await(brief, func(b *model.Browser) bool { // Otherwise it is left awake.
+			t := b.Tab(id)
+			return t == nil || !page.Asleep || !t.Asleep()
+		})
+		stop()
+		loader.watch(ctx, id, page.Asleep)
+	}
+	return nil
+}
+
 func (j *Job) sleepAndWake(ctx context.Context) error {
 	loader := j.newLoader()
 	defer loader.wait()
 	for _, id := range j.awake(j.drowsy) {
-		loader.lull(ctx, id, false)
+		loader.lull(ctx, id)
 	}
+	if err := j.revisit(ctx, loader); err != nil {
+		return err
+	}
+	j.Want.Sleep = j.unchanged(j.Want.Sleep)
 	var flying []flight
 	for _, id := range j.Want.Sleep {
 		flying = append(flying, j.send(plan.Step{Op: plan.Sleep, Tabs: []model.TabID{id}}))
@@ -47,12 +99,15 @@ func (j *Job) sleepAndWake(ctx context.Context) error {
 		if ctx.Err() != nil {
 			break
 		}
+		if len(j.unchanged([]model.TabID{id})) == 0 {
+			continue
+		}
 		f := j.send(plan.Step{Op: plan.Reload, Tabs: []model.TabID{id}})
 		flying = append(flying, f)
 		if len(j.Want.Reload) > 2*loading {
 			j.Progress(intent.Progress{Done: i, Total: len(j.Want.Reload), Text: "loading tabs"})
 			if err := j.settle(ctx); err == nil {
-				loader.watch(ctx, id, func(model.TabID) {})
+				loader.watch(ctx, id, false)
 			}
 		}
 	}
@@ -81,7 +136,7 @@ func (j *Job) muteAgain(ctx context.Context) error {
 	j.Want.Each(plan.SetOf(slices.Concat(j.Want.Sleep, j.reopened)), func(slot *plan.Slot) {
 		if slot.Muted {
 			steps = append(steps, plan.Step{Op: plan.Mute, Tabs: []model.TabID{slot.Tab}, On: true})
-			loader.watch(ctx, slot.Tab, func(model.TabID) {})
+			loader.watch(ctx, slot.Tab, false)
 		}
 	})
 	if loader.wait(); steps == nil {
@@ -98,7 +153,7 @@ func (j *Job) muteAgain(ctx context.Context) error {
 func (j *Job) awake(among []model.TabID) (ids []model.TabID) {
 	j.Browser.View(func(b *model.Browser) {
 		for _, id := range among {
-			if t := b.Tab(id); t != nil && t.ID == id && !t.Asleep() && !t.Active {
+			if t := b.Tab(id); t != nil && t.ID == id && !t.Asleep() && !t.Active && !plan.InUse(t) {
 				ids = append(ids, t.ID)
 			}
 		}

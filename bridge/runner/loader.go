@@ -2,9 +2,11 @@ package runner
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/plan"
 )
@@ -32,47 +34,48 @@ func (l *loader) admit() {
 	<-l.slots
 }
 
-// watch holds a slot until a tab's page has arrived, or has had its time, and
-// then calls done with the tab if it can be put to sleep.
-func (l *loader) watch(ctx context.Context, id model.TabID, done func(model.TabID)) {
+// watch holds a slot until a tab's page has arrived, or has had its time. With sleep
+// it then discards the tab, unless the person is using it. Discarded any sooner, it
+// would lose its URL.
+func (l *loader) watch(ctx context.Context, id model.TabID, sleep bool) {
 	l.job.Turn.Release()
 	l.slots <- struct{}{}
+	browser, firm := l.job.Browser, context.WithoutCancel(ctx)
 	l.tasks.Go(func() {
 		defer func() { <-l.slots }()
+		if sleep {
+			// The extension may be making it asleep without loading it. If not, the rest does.
+			_, _ = wait(firm, browser.Ask(wire.ExtAsleep, id))
+		}
 		ctx, stop := context.WithTimeout(ctx, loadTime)
 		defer stop()
-		sleeps := false
-		_ = l.job.Browser.Await(ctx, func(b *model.Browser) bool { // A slow page is judged as it stands.
+		idle := false
+		_ = browser.Await(ctx, func(b *model.Browser) bool { // A slow page is judged as it stands.
 			t := b.Tab(id)
-			if sleeps = plan.CanSleep(t) && t.PendingURL == ""; t == nil {
+			if t == nil {
+				idle = false
 				return true
 			}
-			id = t.ID
-			return t.URL != "" && t.PendingURL == "" && (!t.Loading() || titled(t))
+			// One that has another id has slept, and the person may have woken it.
+			arrived := t.URL != "" && t.PendingURL == "" && (t.URL != "about:blank" || !t.Redirected())
+			idle = t.ID == id && arrived && plan.CanSleep(t) && !plan.InUse(t)
+			return t.ID != id || arrived && (!t.Loading() || titled(t))
 		})
-		if sleeps {
-			done(id)
+		if sleep && idle {
+			_, _ = wait(firm, browser.Send("tabs.discard", id)) // One that stays awake is counted later.
 		}
 	})
 }
 
 // titled tells a page's own title from the address that stands in for it.
 func titled(t *model.Tab) bool {
-	host := t.Text().Host
-	return t.Title != "" && (len(t.Title) < len(host) || t.Title[:len(host)] != host)
+	return t.Title != "" && !strings.HasPrefix(strings.TrimPrefix(t.Title, "www."), t.Text().Host)
 }
 
-// lull puts a tab to sleep once its page has arrived, unless it is to be shown.
-// Discarded any sooner, it would lose its URL.
-func (l *loader) lull(ctx context.Context, id model.TabID, shown bool) {
-	if !shown {
-		l.job.lulled = append(l.job.lulled, id)
-	}
-	l.watch(ctx, id, func(id model.TabID) {
-		if !shown {
-			_, _ = wait(context.WithoutCancel(ctx), l.job.Browser.Send("tabs.discard", id)) // One that stays awake is counted later.
-		}
-	})
+// lull has a new tab sleep.
+func (l *loader) lull(ctx context.Context, id model.TabID) {
+	l.job.lulled = append(l.job.lulled, id)
+	l.watch(ctx, id, true)
 }
 
 func (l *loader) wait() { l.tasks.Wait() }

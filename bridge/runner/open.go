@@ -34,6 +34,9 @@ func (j *Job) open(ctx context.Context) error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
+			// A page that is to be shown loads at once.
+			paced := s.Page.Asleep
+			s.Page.Asleep = paced && !wish.Shows(id) && s.Op != plan.OpenWindow
 			f := j.send(s)
 			err := j.land(context.WithoutCancel(ctx), f)
 			if dragging(err) {
@@ -51,8 +54,11 @@ func (j *Job) open(ctx context.Context) error {
 				j.fail(f, err)
 				break
 			}
-			if j.Opened(); s.Page.Asleep {
-				loader.lull(ctx, j.IDs.Tabs[id], wish.Shows(id) || s.Op == plan.OpenWindow)
+			j.Opened()
+			if s.Page.Asleep {
+				loader.lull(ctx, j.IDs.Tabs[id])
+			} else if paced {
+				loader.watch(ctx, j.IDs.Tabs[id], false)
 			}
 		}
 	}

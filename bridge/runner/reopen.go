@@ -6,14 +6,11 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/plan"
 )
-
-// keptByChrome is the length of Chrome's list of recently closed tabs. A closed
-// window can hold more, but each comes back awake, so no more are asked for.
-const keptByChrome = 25
 
 type closedTab struct {
 	SessionID string `json:"sessionId"`
@@ -27,8 +24,12 @@ type awaited struct {
 }
 
 // reopen brings back, with their page history, the closed tabs that Chrome
-// still remembers. Any that it cannot are left to be opened by URL.
+// still remembers. Any that it cannot are left to be opened by URL. So are all of
+// a large number, because Chrome would load each.
 func (j *Job) reopen(ctx context.Context) error {
+	if len(j.Want.Open)+len(j.Want.Reused) > plan.AwakeLimit {
+		return nil
+	}
 	byURL := map[string][]awaited{}
 	for _, s := range j.Want.Strips {
 		for _, slot := range slices.Backward(s.Slots) {
@@ -52,12 +53,16 @@ func (j *Job) reopen(ctx context.Context) error {
 		}
 	}
 	for _, closed := range remembered {
-		if len(byURL[closed.URL]) == 0 || len(j.IDs.Tabs) >= keptByChrome || ctx.Err() != nil {
+		if len(byURL[closed.URL]) == 0 || ctx.Err() != nil {
 			continue
 		}
 		call := intent.Call{Method: "sessions.restore", Args: []any{closed.SessionID}, Text: "reopen " + model.Clean(model.Redact(closed.URL))}
 		j.Calls = append(j.Calls, call)
-		err := j.land(firm, flight{plan.Step{Op: plan.Reload}, len(j.Calls) - 1, j.Browser.Send(call.Method, call.Args...)})
+		id := byURL[closed.URL][0].tab
+		step := plan.Step{Op: plan.OpenTab, Tabs: []model.TabID{id}, Page: j.Want.Open[id]}
+		j.Turn.Sending(step)
+		// Its answer is not read, since claim goes by the mirror.
+		err := j.land(firm, flight{plan.Step{Op: plan.Reload}, len(j.Calls) - 1, j.Browser.Ask(wire.ExtCall, j.native(step, call))})
 		if !fatal(err) {
 			err = j.settle(firm)
 		}
@@ -95,7 +100,7 @@ func (j *Job) recentlyClosed(ctx context.Context) (tabs []closedTab, err error) 
 // returns those tabs of such a copy that were back already.
 func (j *Job) claim(b *model.Browser, byURL map[string][]awaited, known plan.Set) (twins []model.TabID) {
 	for t := range b.Tabs() {
-		waiting, ours := byURL[t.Address()]
+		waiting, ours := byURL[t.Page().URL]
 		if !ours || known[t.ID] {
 			continue
 		}
@@ -105,7 +110,7 @@ func (j *Job) claim(b *model.Browser, byURL map[string][]awaited, known plan.Set
 			}
 			continue
 		}
-		byURL[t.Address()] = waiting[1:]
+		byURL[t.Page().URL] = waiting[1:]
 		j.IDs.Tabs[waiting[0].tab], j.reopened = t.ID, append(j.reopened, t.ID)
 		if j.Want.Open[waiting[0].tab].Asleep {
 			j.drowsy = append(j.drowsy, t.ID)

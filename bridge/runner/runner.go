@@ -21,6 +21,8 @@ const rounds = 4
 type Browser interface {
 	// Send starts a native call. Calls reach Chrome in the order sent.
 	Send(method string, args ...any) *wire.Pending
+	// Ask starts any request of the extension, in the same order.
+	Ask(op string, body any) *wire.Pending
 	// View calls read with the mirror, which holds still meanwhile.
 	View(read func(*model.Browser))
 	// Await returns once the mirror passes the test or ctx ends. With no
@@ -36,6 +38,8 @@ type Turn interface {
 	Take(ctx context.Context) error
 	// Idle says that what happens in the browser from now on is not the job's doing.
 	Idle(idle bool)
+	// Sending is told of each step, with real ids, just before it is sent.
+	Sending(plan.Step)
 }
 
 // Job is one wish for one browser.
@@ -45,6 +49,11 @@ type Job struct {
 	// Base is the arrangement that Want, a Complete wish, was made from.
 	Base plan.Arrangement
 	Want plan.Wish
+	// Seen has the tabs to close, discard or reload as they were when that was
+	// decided. One that has changed since is spared.
+	Seen map[model.TabID]model.Seen
+	// Step is the step of the history that the job belongs to, or 0.
+	Step int
 	// Progress is told how a slow job is going.
 	Progress func(intent.Progress)
 	// Opened is called each time that IDs has gained a tab.
@@ -56,8 +65,17 @@ type Job struct {
 	IDs   plan.IDs
 	Calls []intent.Call
 	Notes []string
+	// Spared are the tabs that it left alone at the last moment.
+	Spared []intent.Spared
+	// Arranged says that all that it opened is in its place.
+	Arranged bool
+	// CloseSent says that Chrome has been asked to close the tabs. It then goes on
+	// with that however the job ends.
+	CloseSent bool
 
 	now plan.Arrangement
+	// attempt is set once a plan to arrange the wish has been sent.
+	attempt *plan.Attempt
 	// drowsy are reopened tabs that are to sleep once they are in place, and
 	// lulled all new tabs that were to sleep.
 	drowsy, lulled []model.TabID
@@ -72,6 +90,7 @@ type Job struct {
 func (j *Job) Run(ctx context.Context) error {
 	j.IDs, j.now = plan.NewIDs(), j.Base
 	firm := context.WithoutCancel(ctx)
+	bounds := j.newBounds()
 	var stopped error
 	if len(j.Want.Open) > 0 {
 		if stopped = j.open(ctx); stopped != nil && ctx.Err() == nil {
@@ -87,6 +106,8 @@ func (j *Job) Run(ctx context.Context) error {
 	if err := j.arrange(ctx); err != nil {
 		return err
 	}
+	j.Arranged = true
+	j.placeWindows(firm, bounds)
 	if stopped != nil {
 		return model.Errorf(model.Cancelled, "cancelled after opening %s", model.Count(len(j.IDs.Tabs), "tab"))
 	}
@@ -97,9 +118,22 @@ func (j *Job) Run(ctx context.Context) error {
 func (j *Job) replan() []plan.Step {
 	j.Browser.View(func(b *model.Browser) {
 		j.now = plan.Of(b)
-		j.Want = j.IDs.In(b).Wish(j.Want).Complete(j.now)
+		if j.attempt == nil {
+			j.Want = j.IDs.In(b).Wish(j.Want)
+		} else {
+			j.Want = j.attempt.Yield(j.Want, j.IDs.In(b), j.now)
+		}
+		j.Want = j.Want.Complete(j.now)
+		j.followSeen(b)
 	})
 	return plan.Make(j.now, j.Want)
+}
+
+// followSeen keeps Seen under the ids that the wish has by now.
+func (j *Job) followSeen(b *model.Browser) {
+	for id, seen := range j.Seen {
+		j.Seen[b.Follow(id)] = seen
+	}
 }
 
 // resume takes the turn back, and fits the wish to what others did meanwhile.
@@ -115,6 +149,8 @@ func (j *Job) resume(ctx context.Context) error {
 		j.now, j.Want = plan.Of(b), today.Wish(j.Want)
 		j.Want.Arrangement, _ = plan.Edit{From: today.Arrangement(j.Base), To: j.Want.Arrangement, Force: true}.Rebase(j.now)
 		j.Base, j.Want = j.now, j.Want.Complete(j.now)
+		j.attempt = nil
+		j.followSeen(b)
 	})
 	return nil
 }

@@ -79,7 +79,30 @@ func (j *Job) send(s plan.Step) flight {
 		}
 		return flight{step: s}
 	}
-	return flight{s, len(j.Calls) - 1, j.Browser.Send(call.Method, call.Args...)}
+	j.Turn.Sending(resolved)
+	return flight{s, len(j.Calls) - 1, j.Browser.Ask(wire.ExtCall, j.native(s, call))}
+}
+
+// native adds to a step's call what the extension is to remember of it.
+func (j *Job) native(s plan.Step, call intent.Call) wire.NativeCall {
+	native := wire.NativeCall{Method: call.Method, Args: call.Args}
+	if s.Page.Returns() {
+		native.Restores = &s.Page
+	}
+	if j.Step == 0 || !s.Makes() {
+		return native
+	}
+	native.Receipt = &wire.Receipt{Step: j.Step}
+	if s.Opens() {
+		native.Receipt.Asked.Tab = s.Tabs[0]
+	}
+	switch s.Op {
+	case plan.NewGroup:
+		native.Receipt.Asked.Group = s.Group
+	case plan.OpenWindow, plan.TearOff:
+		native.Receipt.Asked.Window = s.Window
+	}
+	return native
 }
 
 // land reads a step's answer, and learns from it the id of what it made.

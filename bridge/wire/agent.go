@@ -46,6 +46,7 @@ type Verb string
 // The verbs, and the fields of Act that each reads.
 const (
 	ListTabs    Verb = "list"
+	HeldTabs    Verb = "held"     // ListTabs without the others
 	OpenTab     Verb = "open"     // URL, Activate, Wait
 	SwitchTab   Verb = "switch"   // Tab
 	CloseTab    Verb = "close"    // Tab

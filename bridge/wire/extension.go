@@ -4,6 +4,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
 )
 
 // What the hub asks of the extension.
@@ -20,6 +21,17 @@ const (
 	ExtUnwatch = "unwatch"
 	// ExtPage takes a PageCall and returns what the page function does.
 	ExtPage = "page"
+	// ExtExtras returns Extras.
+	ExtExtras = "extras"
+	// ExtBackdate takes the last use of tabs by id, for those not shown in this run.
+	ExtBackdate = "backdate"
+	// ExtAsleep takes a tab's id, and answers once it is no longer being made to sleep.
+	ExtAsleep = "asleep"
+	// ExtCopies returns each Copy that the extension holds, oldest first.
+	ExtCopies = "copies"
+	// ExtHandOver takes a HandOver. The extension drops its copies, and makes no more
+	// while the connection lasts.
+	ExtHandOver = "handOver"
 	// ExtPing is answered at once. It is how each end notices a dead socket.
 	ExtPing = "ping"
 )
@@ -38,6 +50,11 @@ type About struct {
 	Version string `json:"version"`
 	// Pages says whether the extension has access to pages.
 	Pages bool `json:"pages"`
+	// KeepsExtras says that it answers the ops from ExtExtras to ExtHandOver. One
+	// that has not been reloaded since an upgrade may not.
+	KeepsExtras bool `json:"keepsExtras"`
+	// Lineage lists the profile's latest runs, oldest first.
+	Lineage []string `json:"lineage"`
 	// Replaced holds the run's latest changes of tab id, as [old, new].
 	Replaced [][2]model.TabID `json:"replaced"`
 }
@@ -48,6 +65,62 @@ type NativeCall struct {
 	Args   []any  `json:"args"`
 	// Callback marks a method that answers through a callback only.
 	Callback bool `json:"callback,omitempty"`
+	// Receipt has the extension keep the ids of what the call makes.
+	Receipt *Receipt `json:"receipt,omitempty"`
+	// Restores is the page that the call brings back. The extension remembers it
+	// through redirects, and if it is Asleep makes the tab without loading it.
+	Restores *plan.Page `json:"restores,omitempty"`
+}
+
+// Receipt says what a call made, to a hub that was gone before the answer.
+type Receipt struct {
+	// Step is the step of the history that the call is part of.
+	Step int `json:"step"`
+	// Asked has the ids by which the step knows the things, and Made their real ones.
+	Asked IDs `json:"asked"`
+	Made  IDs `json:"made"`
+}
+
+// IDs are the ids of a tab, a group and a window. Any may be zero.
+type IDs struct {
+	Tab    model.TabID    `json:"tab,omitempty"`
+	Group  model.GroupID  `json:"group,omitempty"`
+	Window model.WindowID `json:"window,omitempty"`
+}
+
+// Extras is what the extension knows of the run and Chrome does not.
+type Extras struct {
+	Tabs     map[model.TabID]model.Extras `json:"tabs"`
+	Receipts []Receipt                    `json:"receipts"`
+}
+
+// Copy is what the extension saw of a run while no hub was connected.
+type Copy struct {
+	Run string `json:"run"`
+	// Time is that of its last change, in Unix milliseconds.
+	Time int64 `json:"time"`
+	// Open is the last state; nil if that is the present one.
+	Open *CopiedState `json:"open"`
+	// Opened has each window as it was first seen, and Closed those that were closed
+	// since the person last worked.
+	Opened []CopiedState `json:"opened"`
+	Closed []CopiedState `json:"closed"`
+	// Worked says that they did any work, and Visits counts the pages that they went to.
+	Worked bool `json:"worked"`
+	Visits int  `json:"visits"`
+}
+
+// CopiedState is some windows of a Copy.
+type CopiedState struct {
+	Windows []*model.Window              `json:"windows"`
+	Groups  []*model.Group               `json:"groups"`
+	Extras  map[model.TabID]model.Extras `json:"extras"`
+}
+
+// HandOver tells the extension that the hub has taken over the backups.
+type HandOver struct {
+	// On is the config's backups setting.
+	On bool `json:"on"`
 }
 
 // NativeWatch is one listener on a chrome.* event.

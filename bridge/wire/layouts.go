@@ -13,10 +13,21 @@ const (
 	OpSend    Op[SendRequest, intent.Outcome]    = "send"
 )
 
+// The ops on what is stored.
+const (
+	// OpFlush writes the backups that are due, and returns the hub's status.
+	OpFlush Op[StatusRequest, Status] = "backups.flush"
+	// OpDismiss stops offering a browser's lost tabs.
+	OpDismiss Op[Target, intent.Outcome] = "backups.dismiss"
+	// OpDelete deletes the layout or backup with a name, as a step of the history.
+	OpDelete Op[string, intent.Outcome] = "layout.delete"
+)
+
 // CaptureRequest reads tabs as a layout.
 type CaptureRequest struct {
 	Target
-	// Which selects the tabs; all of them if it names none.
+	// Which selects the tabs; all of them if it names none. With the kind
+	// intent.Close it leaves out those that a close would spare.
 	Which intent.Intent `json:"which"`
 }
 
@@ -26,6 +37,9 @@ type Captured struct {
 	Sources []RunTabs     `json:"sources"`
 	// Incognito counts the tabs that were left out for being incognito.
 	Incognito int `json:"incognito"`
+	// Spared are those left out of a stash, and Notes say so.
+	Spared []intent.Spared `json:"spared,omitempty"`
+	Notes  []string        `json:"notes,omitempty"`
 }
 
 // RunTabs is some tabs of one browser's run.
@@ -33,6 +47,8 @@ type RunTabs struct {
 	Browser string        `json:"browser"`
 	Run     string        `json:"run"`
 	Tabs    []model.TabID `json:"tabs"`
+	// Seen has the tabs as they were when they were read.
+	Seen map[model.TabID]model.Seen `json:"seen"`
 }
 
 // RestoreRequest opens a layout.

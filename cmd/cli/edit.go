@@ -21,7 +21,7 @@ import (
 
 func (a *app) editCommand() *cobra.Command {
 	// It looks for its tabs as dedupe does: in every window, unless narrowed.
-	c := a.intentCommand(intent.Dedupe, "edit", "Rearrange tabs as text in $EDITOR").narrowed()
+	c := a.intentCommand(intent.Dedupe, "edit", "Rearrange tabs as text in $EDITOR").narrowed().forcible()
 	c.Annotations = ownTerminal()
 	yes := c.Flags().BoolP("yes", "y", false, "apply the plan without asking")
 	c.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -37,8 +37,10 @@ func (a *app) editCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		edit.DryRun = c.in.DryRun
-		if err = a.applyEdit(cmd.Context(), b, edit, a.interactive && !*yes); err != nil && model.CodeOf(err) != model.Cancelled {
+		// Whoever is asked is told of the typed text that would be lost.
+		ask := a.interactive && !*yes
+		edit.DryRun, edit.Force = c.in.DryRun, c.in.Force || ask
+		if err = a.applyEdit(cmd.Context(), b, edit, ask); err != nil && model.CodeOf(err) != model.Cancelled {
 			return fmt.Errorf("%w; %s", err, draft.Kept())
 		}
 		draft.Discard()
@@ -108,7 +110,7 @@ func (a *app) applyEdit(ctx context.Context, b *model.Browser, edit intent.Inten
 			return err
 		}
 	}
-	edit.Previewed = append([]model.TabID{}, plan.Closed...)
+	edit.Narrow(plan)
 	return a.do(ctx, edit)
 }
 

@@ -61,6 +61,15 @@ func (c *intentCommand) orGroup() *intentCommand {
 	return c.text(&c.in.Group, "group", "the tabs of this `GROUP`")
 }
 
+// forcibleKinds are the intents that spare tabs unless they are forced.
+var forcibleKinds = map[intent.Kind]bool{intent.Close: true, intent.Sleep: true, intent.Reload: true, intent.Send: true}
+
+// forcible adds --force.
+func (c *intentCommand) forcible() *intentCommand {
+	c.Flags().BoolVar(&c.in.Force, "force", false, "also take the tabs that would be spared or refused, losing what was typed into them")
+	return c
+}
+
 // narrowed lets --window and --query narrow a command that has tabs of its own.
 func (c *intentCommand) narrowed() *intentCommand {
 	c.Flags().VarP(filled{&c.in.Query}, "query", "q", "only the tabs that match this `QUERY`")

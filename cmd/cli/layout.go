@@ -2,12 +2,13 @@ package cli
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/layout"
@@ -15,12 +16,19 @@ import (
 )
 
 func (a *app) layoutCommands() []*cobra.Command {
-	remove := &cobra.Command{Use: "delete NAME", Short: "Delete a layout with all its versions", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeLayouts}
-	remove.RunE = func(_ *cobra.Command, args []string) error {
-		if err := a.hub.Library().Delete(args[0]); err != nil {
-			return err
-		}
-		return a.printOutcome(intent.Intent{}, intent.Outcome{Label: "Deleted “" + args[0] + "”", Changed: true}, nil)
+	remove := &cobra.Command{Use: "delete NAME", Short: "Delete a layout with all its versions; undo brings it back", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeLayouts}
+	remove.RunE = func(cmd *cobra.Command, args []string) error {
+		outcome, err := a.hub.Delete(cmd.Context(), args[0])
+		return a.printOutcome(intent.Intent{}, outcome, err)
+	}
+	undelete := &cobra.Command{Use: "undelete NAME", Short: "Bring back a layout that was deleted in the last 30 days", Args: cobra.ExactArgs(1)}
+	undelete.RunE = func(_ *cobra.Command, args []string) error {
+		return a.printOutcome(intent.Intent{}, intent.Outcome{Label: "Brought back “" + args[0] + "”", Changed: true}, a.hub.Library().Undelete(args[0]))
+	}
+	dismiss := &cobra.Command{Use: "dismiss", Short: "Stop offering the tabs that a crash or a quit took", Args: cobra.NoArgs}
+	dismiss.RunE = func(cmd *cobra.Command, _ []string) error {
+		outcome, err := a.client().Dismiss(cmd.Context())
+		return a.printOutcome(intent.Intent{}, outcome, err)
 	}
 	list := &cobra.Command{Use: "list", Short: "List the saved layouts, newest first", Args: cobra.NoArgs}
 	list.RunE = func(*cobra.Command, []string) error { return a.printEntries(a.hub.Library().List()) }
@@ -28,13 +36,16 @@ func (a *app) layoutCommands() []*cobra.Command {
 	backups.RunE = func(cmd *cobra.Command, _ []string) error { return a.printEntries(a.hub.Backups(cmd.Context())) }
 	return []*cobra.Command{parent("layout", "Save, restore, import and export arrangements of tabs",
 		a.saveCommand("", "save NAME [TABS]", "Save every tab, or some, under a name"),
-		a.saveCommand(intent.Close, "stash NAME [TABS]", "Save tabs and then close them"),
-		a.restoreCommand(), a.showCommand(), a.diffCommand(), list, backups, remove, a.importCommand(), a.exportCommand(),
+		a.saveCommand(intent.Close, "stash NAME [TABS]", "Add tabs to a layout and then close them"),
+		a.restoreCommand(), a.showCommand(), a.diffCommand(), list, backups, dismiss, remove, undelete, a.importCommand(), a.exportCommand(),
 	)}
 }
 
 func (a *app) saveCommand(then intent.Kind, use, short string) *cobra.Command {
 	c := a.intentCommand(then, use, short).narrowed().orGroup()
+	if then == intent.Close {
+		c.forcible()
+	}
 	c.Args = cobra.MinimumNArgs(1)
 	c.prepare = func(args []string) (err error) {
 		if then == intent.Close && len(args) == 1 && c.in.Query+c.in.Group+c.in.Window == "" {
@@ -54,7 +65,7 @@ func (a *app) onLayout(cmd *cobra.Command) (load func() (layout.Layout, error)) 
 	var terms string
 	cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), a.completeLayouts
 	earlier := cmd.Flags().Int("earlier", 0, "the version `N` saves before the newest")
-	backup := cmd.Flags().Bool("backup", false, "instead of NAME, the last full backup from before the browser crashed or quit")
+	backup := cmd.Flags().Bool("backup", false, "instead of NAME, the tabs that the browser lost when it last crashed or quit")
 	cmd.Flags().VarP(filled{&terms}, "query", "q", "only the saved tabs that match this `QUERY`")
 	return func() (l layout.Layout, err error) {
 		q, err := query.Parse(terms)
@@ -64,7 +75,7 @@ func (a *app) onLayout(cmd *cobra.Command) (load func() (layout.Layout, error)) 
 		case *backup == (cmd.Flags().NArg() == 1):
 			err = usage("give a layout's name, or --backup")
 		case *backup:
-			name, err = a.recoveryBackup(cmd.Context())
+			name, err = a.recoveryBackup(cmd.Context(), cmd.Name() == "restore")
 		}
 		if err == nil {
 			l, err = a.hub.Library().Load(name, *earlier)
@@ -78,28 +89,25 @@ func (a *app) onLayout(cmd *cobra.Command) (load func() (layout.Layout, error)) 
 	}
 }
 
-// recoveryBackup names the backup to go back to: that of --browser, or of the
-// one browser that has any.
-func (a *app) recoveryBackup(ctx context.Context) (string, error) {
-	status, _ := a.hub.Status(ctx, true) // Backups can be read with no browser.
-	backups, err := a.hub.Backups(ctx)
-	backups = slices.DeleteFunc(backups, func(e layout.Entry) bool { return !e.Recovery })
-	name := a.browser
-	if name == "" && len(status.Browsers) == 1 {
-		name = status.Browsers[0].Name
-	}
-	if own := slices.IndexFunc(backups, func(e layout.Entry) bool { return model.Fold(e.Browser) == model.Fold(name) }); own >= 0 {
-		backups = backups[own : own+1]
+// errNothingMissing means that there is nothing to recover, which is not a mistake.
+var errNothingMissing = errors.New("nothing is missing")
+
+// recoveryBackup names what there is to recover. With nothing missing, a command
+// that only looks gets the newest backup.
+func (a *app) recoveryBackup(ctx context.Context, restoring bool) (string, error) {
+	found, err := a.client().Recovery(ctx)
+	for _, note := range found.Notes {
+		a.say("%s", note)
 	}
 	switch {
-	case err != nil:
-		return "", err
-	case len(backups) == 0:
-		return "", model.Errorf(model.LayoutNotFound, "there is no backup yet: the hub makes them while it runs")
-	case len(backups) > 1:
-		return "", usage("several browsers have backups: say which with --browser, or give a name from `tabtiller layout backups`")
+	case err != nil || found.Name != "":
+		return found.Name, err
+	case restoring:
+		return "", errNothingMissing
+	case found.Newest == "":
+		return "", model.Errorf(model.LayoutNotFound, "there is no backup yet")
 	}
-	return backups[0].Name, nil
+	return found.Newest, nil
 }
 
 func (a *app) restoreCommand() *cobra.Command {
@@ -108,6 +116,10 @@ func (a *app) restoreCommand() *cobra.Command {
 	load := a.onLayout(c.Command)
 	c.perform = func(ctx context.Context, progress func(intent.Progress)) (intent.Outcome, error) {
 		l, err := load()
+		if errors.Is(err, errNothingMissing) {
+			label := "Nothing is missing: what the browser had is open already, or was closed on purpose. `tabtiller layout backups` lists earlier states"
+			return intent.Outcome{Label: label, Tabs: []model.TabID{}, Calls: []intent.Call{}}, nil
+		}
 		if err != nil {
 			return intent.Outcome{}, err
 		}
@@ -197,6 +209,8 @@ func (a *app) printEntries(entries []layout.Entry, err error) error {
 		note := e.Problem
 		if e.Recovery {
 			note = "the one that --backup takes"
+		} else if e.SetAside || library.IsCandidate(e.Name) {
+			note = "an earlier loss"
 		} else if note == "" && e.Versions > 1 {
 			note = model.Count(e.Versions, "version")
 		}

@@ -93,7 +93,7 @@ func TestRestoreGoesOnPastPagesThatFail(t *testing.T) {
 		if _, err := w.Client.Restore(t.Context(), l, false, nil); err == nil || !strings.Contains(err.Error(), "javascript:") || !strings.Contains(err.Error(), "chrome://kill") {
 			t.Errorf("the pages that cannot be opened were reported as: %v", err)
 		}
-		w.Is(t, "a | b down new")
+		w.Is(t, "a | b down old")
 	}
 	if !w.Tab(t, "down").Asleep() {
 		t.Error("the page that is down was not put to sleep")

@@ -27,7 +27,11 @@ func (a *app) organizeCommands() []*cobra.Command {
 		{intent.Sleep, "Put tabs to sleep to free their memory"},
 		{intent.Duplicate, "Duplicate tabs and print the copies' ids"},
 	} {
-		commands = append(commands, a.intentCommand(simple.kind, string(simple.kind)+" TABS", simple.short).onTabs().orGroup().Command)
+		c := a.intentCommand(simple.kind, string(simple.kind)+" TABS", simple.short).onTabs().orGroup()
+		if forcibleKinds[simple.kind] {
+			c.forcible()
+		}
+		commands = append(commands, c.Command)
 	}
 	return commands
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
@@ -63,6 +65,9 @@ func (a *app) progress() (report func(intent.Progress), done func()) {
 func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (err error) {
 	switch {
 	case a.json && failure == nil:
+		if len(o.Spared) > 0 {
+			a.say("Spared %s: see \"spared\"", model.Count(len(o.Spared), "tab"))
+		}
 		return a.printValue(o)
 	case a.json:
 	case in.DryRun:
@@ -79,6 +84,9 @@ func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (e
 	}
 	for _, note := range o.Notes {
 		a.say("%s", note)
+	}
+	if !in.Force && slices.ContainsFunc(o.Spared, func(s intent.Spared) bool { return s.Reason != model.Navigated }) && forcibleKinds[in.Kind] {
+		a.say("--force takes spared tabs too")
 	}
 	if failure != nil && o.Undoable {
 		a.say("`tabtiller undo` takes back the part that was done")

@@ -150,7 +150,7 @@ func (a *app) exportCommand() *cobra.Command {
 
 func (a *app) sendCommands() []*cobra.Command {
 	var to string
-	c := a.intentCommand(intent.Send, "send TABS --to BROWSER", "Move tabs to another browser, with their groups").onTabs().orGroup()
+	c := a.intentCommand(intent.Send, "send TABS --to BROWSER", "Move tabs to another browser, with their groups").onTabs().orGroup().forcible()
 	c.text(&to, "to", "the `BROWSER` that takes them")
 	_ = c.MarkFlagRequired("to") // The flag exists.
 	c.perform = func(ctx context.Context, progress func(intent.Progress)) (intent.Outcome, error) {

@@ -18,7 +18,7 @@ type holding struct {
 
 // holding lists the session's tabs after a call, which may have changed them.
 func (s *server) holding(ctx context.Context) holding {
-	view, _ := s.hub.Act(ctx, wire.Act{Verb: wire.ListTabs}) // The call's own result matters more.
+	view, _ := s.hub.Act(ctx, wire.Act{Verb: wire.HeldTabs}) // The call's own result matters more.
 	return holding{view.Tabs, view.Current}
 }
 

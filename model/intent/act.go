@@ -8,9 +8,15 @@ import (
 )
 
 func (d *drafter) close() error {
-	d.closeTabs(d.tabs)
-	d.did("Closed", d.tabs, "")
-	return nil
+	among := model.AllProtections
+	if d.in.Kind == Send {
+		among = model.Edited // Only the typing would not arrive.
+	}
+	tabs, err := d.spare(d.tabs, among)
+	d.closeTabs(tabs)
+	d.Tabs, d.Idle = model.IDs(tabs), "Nothing was closed"
+	d.did("Closed", tabs, "")
+	return err
 }
 
 // closeTabs closes active tabs last, or Chrome would show, and so load, one
@@ -40,19 +46,21 @@ func (d *drafter) mute() error {
 }
 
 func (d *drafter) reload() error {
+	tabs, err := d.spare(d.tabs, model.Edited)
+	d.Tabs, d.Idle = model.IDs(tabs), "Nothing was reloaded"
 	d.Reload = d.Tabs
-	d.did("Reloaded", d.tabs, "")
-	return nil
+	d.did("Reloaded", tabs, "")
+	return err
 }
 
 func (d *drafter) sleep() error {
-	tabs := only(d.tabs, plan.CanSleep)
+	tabs, err := d.spare(only(d.tabs, plan.CanSleep), model.AllProtections)
 	if awake := only(d.tabs, func(t *model.Tab) bool { return !t.Asleep() && !plan.CanSleep(t) }); len(awake) > 0 {
 		d.note("Left %s awake: a tab cannot sleep while it is the one its window shows, or before its page has arrived", Name(awake))
 	}
 	d.Sleep = model.IDs(tabs)
 	d.did("Put", tabs, " to sleep")
-	return nil
+	return err
 }
 
 func (d *drafter) focus() error {
@@ -103,6 +111,10 @@ func (d *drafter) arrange() error {
 		if t := d.b.Tab(id); t != nil && !slices.Contains(closing, t) {
 			closing = append(closing, t)
 		}
+	}
+	closing, err := d.spare(closing, model.Edited)
+	if err != nil {
+		return err
 	}
 	d.closeTabs(closing)
 	d.Label = "Edited the tabs"

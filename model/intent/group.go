@@ -74,12 +74,14 @@ func (d *drafter) gather(tabs []*model.Tab, title string, color model.Color) mod
 	return id
 }
 
+// titled returns the strip's group with a title. That is never a group that waits
+// for a tab: an agent may have chosen its title, and joining it lends the tab.
 func (d *drafter) titled(s *plan.Strip, title string) model.GroupID {
 	if title == "" {
 		return model.NoGroup
 	}
 	for _, slot := range s.Slots {
-		if slot.Group != model.NoGroup && d.Looks[slot.Group].Title == title {
+		if slot.Group != model.NoGroup && d.Looks[slot.Group].Title == title && !d.b.Notes.Awaits(slot.Group) {
 			return slot.Group
 		}
 	}

@@ -39,7 +39,7 @@ const (
 	Undo        Kind = "undo"
 	Redo        Kind = "redo"
 
-	// These two have requests of their own, and name what the hub is doing.
+	// These have requests of their own, and name what the hub is doing.
 	RestoreLayout Kind = "restore"
 	Send          Kind = "send"
 )
@@ -86,9 +86,13 @@ type Intent struct {
 	Edit     *plan.Edit    `json:"edit,omitempty"`
 	Closed   []ClosedTab   `json:"closed,omitempty"`
 
-	// Previewed, if not nil, lists the only tabs that may be closed: those that
-	// the person saw in a preview.
-	Previewed []model.TabID `json:"previewed"`
+	// Force also closes, sleeps or reloads the tabs that would be spared or refused.
+	Force bool `json:"force,omitempty"`
+	// Shown, if not nil, is what the person saw when they decided. No other tab is
+	// closed or put to sleep, and none that has changed since.
+	Shown map[model.TabID]model.Seen `json:"shown"`
+	// Step, if not zero, is the only step of the history that may be undone or redone.
+	Step int `json:"step,omitempty"`
 	// DryRun returns the plan and sends nothing.
 	DryRun bool `json:"dryRun,omitempty"`
 }
@@ -107,6 +111,12 @@ type Outcome struct {
 	Groups []model.GroupID `json:"groups,omitempty"`
 	Closed []model.TabID   `json:"closed,omitempty"`
 	Calls  []Call          `json:"calls"`
+	// Spared are the tabs that were selected and left alone.
+	Spared []Spared `json:"spared,omitempty"`
+	// Shown, after a dry run, is what to put in the Shown of the real one.
+	Shown map[model.TabID]model.Seen `json:"shown,omitempty"`
+	// Step is the step of the history that an undo or a redo is about.
+	Step int `json:"step,omitempty"`
 	// Notes are clean remarks for the person: what was skipped, and why.
 	Notes []string `json:"notes,omitempty"`
 	// Quits says that it closes the browser's last tab.
@@ -148,7 +158,9 @@ type HistoryStep struct {
 
 // ClosedTab is a tab that was closed in the browser, and where it stood.
 type ClosedTab struct {
-	Browser   string         `json:"browser"`
+	Browser string `json:"browser"`
+	// Run is the run in which its window's and group's ids have meaning.
+	Run       string         `json:"run,omitempty"`
 	URL       string         `json:"url"`
 	Title     string         `json:"title"`
 	Time      time.Time      `json:"time"`

@@ -97,6 +97,9 @@ func (d *drafter) reopen() error {
 	remade := map[model.GroupID]model.GroupID{}
 	for _, closed := range d.in.Closed {
 		slot := d.NewTab(plan.Page{URL: closed.URL, Title: closed.Title, Closed: true, Asleep: len(d.in.Closed) > plan.AwakeLimit})
+		if closed.Run != "" && closed.Run != d.b.Run {
+			closed = d.afterRestart(closed)
+		}
 		s := d.Strip(closed.Window)
 		if w := d.b.Window(closed.Window); s == nil || !w.Normal() {
 			s, closed.Index = d.homeFor(closed.Incognito), MaxOpen
@@ -122,4 +125,19 @@ func (d *drafter) reopen() error {
 	}
 	d.Label = "Reopened " + model.Count(len(d.Tabs), "tab")
 	return nil
+}
+
+// afterRestart drops the ids of a tab from an earlier run, which may be other
+// windows' and groups' by now. Its group is looked for by title.
+func (d *drafter) afterRestart(closed ClosedTab) ClosedTab {
+	closed.Window = model.NoWindow
+	if closed.Group == nil {
+		return closed
+	}
+	if g, err := d.b.FindGroup(closed.Group.Title); err == nil && g.Title == closed.Group.Title {
+		closed.Group, closed.Window = g, g.WindowID
+	} else {
+		closed.Group = &model.Group{ID: plan.Dead().Group(closed.Group.ID), Look: closed.Group.Look}
+	}
+	return closed
 }

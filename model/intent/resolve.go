@@ -18,6 +18,10 @@ type Draft struct {
 	// Tabs are the tabs that it is about.
 	Tabs  []model.TabID
 	Notes []string
+	// Spared are the tabs that it leaves alone although they were selected.
+	Spared []Spared
+	// Seen has the tabs to close or put to sleep as the person saw them, if they did.
+	Seen map[model.TabID]model.Seen
 }
 
 // scope says which tabs a kind takes when none are given.
@@ -47,6 +51,7 @@ func define(kind Kind) (definition, bool) {
 		Reopen:      {noTabs, (*drafter).reopen},
 		Duplicate:   {mustName, (*drafter).duplicate},
 		Close:       {mustName, (*drafter).close},
+		Send:        {mustName, (*drafter).close},
 		Pin:         {mustName, (*drafter).pin},
 		Unpin:       {mustName, (*drafter).pin},
 		Mute:        {mustName, (*drafter).mute},
@@ -100,10 +105,6 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 	err := def.draft(d)
 	if err == nil {
 		d.keepSplitsTogether()
-	}
-	if in.Previewed != nil {
-		seen := plan.SetOf(plan.NewIDs().In(b).Tabs(in.Previewed))
-		d.Close = slices.DeleteFunc(d.Close, func(id model.TabID) bool { return !seen[id] })
 	}
 	return d.Draft, err
 }

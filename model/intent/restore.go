@@ -14,13 +14,15 @@ type Restoring struct {
 	Draft
 	// Refused says which pages cannot be opened, and why. The rest go on.
 	Refused []string
+
+	name string
 }
 
 // Restore drafts a layout into b, which is in arrangement base. It closes
 // nothing, and opens only the pages that are not open already.
-func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout, landed map[string]string) (Restoring, error) {
+func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restoring, error) {
 	r := restorer{drafter: &drafter{Draft: Draft{Wish: plan.From(base)}, b: b}, taken: map[model.GroupID]bool{}}
-	m := l.Match(b, landed)
+	m := l.Match(b)
 	// A tab on its way to another window must not hold a place in this one.
 	leaving := plan.Set{}
 	for i, tabs := range m.Tabs {
@@ -42,23 +44,53 @@ func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout, landed ma
 		if saved.Name != "" && !saved.Part {
 			s.Name = saved.Name
 		}
+		// A window that the person has filled keeps its size and place.
+		if len(saved.Tabs) > 2*len(s.Slots) && !saved.Part {
+			s.Popup, s.Bounds = saved.Type != "", saved.Bounds
+		}
 		weave(s, r.slots(s, saved, m.Tabs[i], true))
 	}
-	r.Label = "Restored “" + model.Clean(l.Name) + "”: opened " + model.Count(len(r.Open), "tab")
+	restoring, err := r.result()
+	restoring.name = l.Title()
+	restoring.Label = restoring.Describe(len(r.Open))
+	restoring.Idle = restoring.name + " is open already"
+	return restoring, err
+}
+
+// Describe says what the restore did, given how many of its new tabs are open.
+func (r Restoring) Describe(opened int) string {
+	label := "Restored " + r.name + ": opened " + model.Count(opened, "tab")
 	if reused := len(r.Tabs) - len(r.Open); reused > 0 {
-		r.Label += " and reused " + strconv.Itoa(reused)
+		label += " and reused " + strconv.Itoa(reused)
 	}
-	r.Idle = "“" + model.Clean(l.Name) + "” is open already"
-	return r.result()
+	if len(r.Revisit) > 0 {
+		label += ", asking again for " + model.Count(len(r.Revisit), "page") + " that had redirected"
+	}
+	return label
 }
 
 // Receive drafts the opening of all a layout's tabs, with their pins and
-// groups, at the end of b's current window.
-func Receive(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restoring, error) {
+// groups, at the end of b's current window. Copies are the tabs that an
+// interrupted attempt opened; they are used in place of new ones.
+func Receive(b *model.Browser, base plan.Arrangement, l layout.Layout, copies []*model.Tab) (Restoring, error) {
 	r := restorer{drafter: &drafter{Draft: Draft{Wish: plan.From(base)}, b: b}, taken: map[model.GroupID]bool{}}
+	r.Reused = map[model.TabID]plan.Page{}
+	spare := map[string][]*model.Tab{}
+	for _, t := range copies {
+		spare[t.Page().URL] = append(spare[t.Page().URL], t)
+	}
 	s := r.homeFor(false)
 	for _, saved := range l.Windows {
-		s.Slots = append(s.Slots, r.slots(s, saved, make([]*model.Tab, len(saved.Tabs)), false)...)
+		open, moving := make([]*model.Tab, len(saved.Tabs)), plan.Set{}
+		for i, tab := range saved.Tabs {
+			if found := spare[tab.URL]; len(found) > 0 {
+				open[i], spare[tab.URL] = found[0], found[1:]
+				r.Reused[found[0].ID], moving[found[0].ID] = plan.PageOf(found[0]), true
+			}
+		}
+		slots := r.slots(s, saved, open, false)
+		r.Take(moving)
+		s.Slots = append(s.Slots, slots...)
 	}
 	for id, page := range r.Open {
 		page.Asleep = len(r.Open) > plan.AwakeLimit
@@ -78,7 +110,7 @@ func (r *restorer) result() (Restoring, error) {
 	if len(r.Open) > MaxOpen {
 		return Restoring{}, model.Errorf(model.LimitExceeded, "that would open %d tabs, and the limit is %d: restore a part with --query", len(r.Open), MaxOpen)
 	}
-	return Restoring{r.Draft, r.refused}, nil
+	return Restoring{Draft: r.Draft, Refused: r.refused}, nil
 }
 
 // slots returns a saved window's tabs as slots of s, given those that are open.
@@ -95,8 +127,9 @@ func (r *restorer) slots(s *plan.Strip, saved layout.Window, open []*model.Tab, 
 				continue
 			} else if t != nil {
 				slot = plan.Slot{Tab: t.ID, Muted: t.MutedInfo.Muted}
+				r.revisit(t, tab)
 			} else if address, err := model.ParseAddress(tab.URL); err == nil {
-				slot = r.NewTab(plan.Page{URL: address, Title: tab.Title, Asleep: true})
+				slot = r.NewTab(plan.Page{URL: address, Title: tab.Title, Used: tab.Used, Asleep: true, Saved: true})
 			} else {
 				r.refused = append(r.refused, model.Clean(err.Error()))
 				continue
@@ -113,6 +146,18 @@ func (r *restorer) slots(s *plan.Strip, saved layout.Window, open []*model.Tab, 
 	return slots
 }
 
+// revisit asks again for a page that was restored before and redirected, as to a
+// login page. The person may have signed in since.
+func (r *restorer) revisit(t *model.Tab, saved layout.Tab) {
+	if !t.Redirected() || t.Loading() || plan.InUse(t) || model.PageKey(t.Address()) == model.PageKey(saved.URL) {
+		return
+	}
+	if r.Revisit == nil {
+		r.Revisit = map[model.TabID]plan.Page{}
+	}
+	r.Revisit[t.ID] = plan.Page{URL: t.Restored.URL, Title: saved.Title, Asleep: t.Asleep(), Saved: true}
+}
+
 // groupFor returns the group that a saved one becomes: that of its open tabs if
 // it has the same title, or else the window's group of that title, or a new one.
 func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab) model.GroupID {
@@ -123,7 +168,7 @@ func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab
 		}
 	}
 	for _, id := range slices.Backward(candidates) {
-		if look, exists := r.Looks[id]; exists && look.Title == saved.Title && !r.taken[id] {
+		if look, exists := r.Looks[id]; exists && look.Title == saved.Title && !r.taken[id] && !r.b.Notes.Awaits(id) {
 			r.taken[id], r.Looks[id] = true, saved.Look()
 			return id
 		}

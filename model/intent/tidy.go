@@ -107,9 +107,7 @@ func (d *drafter) groupBySite() error {
 
 func (d *drafter) dedupe() error {
 	surplus := d.b.Duplicates(d.tabs)
-	tabs := only(d.tabs, func(t *model.Tab) bool {
-		return surplus[t.ID] != nil && (d.in.Previewed == nil || slices.Contains(d.in.Previewed, t.ID))
-	})
+	tabs := d.AsShown(d.b, only(d.tabs, func(t *model.Tab) bool { return surplus[t.ID] != nil }), d.in.Shown)
 	d.closeTabs(tabs)
 	d.Tabs = d.Close
 	d.Label = "Closed " + model.Count(len(tabs), "duplicate")

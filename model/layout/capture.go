@@ -1,7 +1,10 @@
 package layout
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/tabtiller/tabtiller/model"
 )
@@ -11,26 +14,47 @@ func Savable(t *model.Tab) bool { return !t.Incognito && t.Address() != "" }
 
 // Capture returns those of b's tabs, which are in strip order, that are Savable.
 func Capture(b *model.Browser, tabs []*model.Tab) Layout {
+	l := Snapshot(b, tabs, func(t *model.Tab) *model.Group { return b.Groups[t.GroupID] })
+	for i, w := range l.Windows {
+		l.Windows[i].ID = 0
+		for j := range w.Tabs {
+			w.Tabs[j].Used = 0
+		}
+	}
+	return l
+}
+
+// Snapshot is Capture for a backup: it also has the windows' ids and the tabs'
+// last use. GroupOf returns a tab's group, or nil.
+func Snapshot(b *model.Browser, tabs []*model.Tab, groupOf func(*model.Tab) *model.Group) Layout {
 	l := Layout{Version: Version}
-	var window model.WindowID
+	var window *model.Window
 	var whole int
 	var groups map[model.GroupID]GroupID
 	for _, t := range tabs {
 		if !Savable(t) {
 			continue
 		}
-		if t.WindowID != window {
-			window, groups = t.WindowID, map[model.GroupID]GroupID{}
-			whole = len(slices.DeleteFunc(slices.Clone(b.Window(window).Tabs), func(t *model.Tab) bool { return !Savable(t) }))
-			l.Windows = append(l.Windows, Window{Name: b.Notes.WindowNames[window]})
+		if window == nil || t.WindowID != window.ID {
+			window, groups = b.Window(t.WindowID), map[model.GroupID]GroupID{}
+			whole = len(slices.DeleteFunc(slices.Clone(window.Tabs), func(t *model.Tab) bool { return !Savable(t) }))
+			l.Windows = append(l.Windows, Window{ID: window.ID, Name: b.Notes.WindowNames[window.ID]})
 		}
 		w := &l.Windows[len(l.Windows)-1]
-		if g := b.Groups[t.GroupID]; g != nil && groups[g.ID] == NoGroup {
-			groups[g.ID] = GroupID(len(w.Groups) + 1)
-			w.Groups = append(w.Groups, Group{ID: groups[g.ID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed})
+		page := t.Page()
+		tab := Tab{URL: page.URL, Title: page.Title, Pinned: t.Pinned, Active: t.Active, Used: math.Floor(t.LastAccessed)}
+		if g := groupOf(t); g != nil {
+			if groups[g.ID] == NoGroup {
+				groups[g.ID] = GroupID(len(w.Groups) + 1)
+				w.Groups = append(w.Groups, Group{ID: groups[g.ID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed})
+			}
+			tab.Group = groups[g.ID]
 		}
-		w.Tabs = append(w.Tabs, Tab{URL: t.Address(), Title: t.Title, Pinned: t.Pinned, Active: t.Active, Group: groups[t.GroupID]})
-		w.Part = len(w.Tabs) < whole
+		w.Tabs = append(w.Tabs, tab)
+		if w.Part = len(w.Tabs) < whole; !w.Part {
+			w.Bounds = window.Bounds
+			w.Type = strings.TrimPrefix(window.Type, "normal")
+		}
 	}
 	return l.Normalized()
 }
@@ -39,7 +63,8 @@ func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 func (l Layout) Only(keep func(window, tab int) bool) Layout {
 	windows := make([]Window, len(l.Windows))
 	for i, w := range l.Windows {
-		windows[i] = Window{Name: w.Name, Part: w.Part, Groups: w.Groups}
+		windows[i] = w
+		windows[i].Tabs = nil
 		for j, t := range w.Tabs {
 			if keep(i, j) {
 				windows[i].Tabs = append(windows[i].Tabs, t)
@@ -58,7 +83,7 @@ func (l Layout) Browser() *model.Browser {
 	var windows []*model.Window
 	var tab model.TabID
 	for i, saved := range l.Windows {
-		w := &model.Window{ID: model.WindowID(i + 1), Type: "normal"}
+		w := &model.Window{ID: model.WindowID(i + 1), Type: cmp.Or(saved.Type, "normal")}
 		b.Notes.NameWindow(w.ID, saved.Name)
 		for g, tabs := range saved.Runs() {
 			group := model.NoGroup
@@ -70,7 +95,7 @@ func (l Layout) Browser() *model.Browser {
 				tab++
 				w.Tabs = append(w.Tabs, &model.Tab{
 					ID: tab, WindowID: w.ID, GroupID: group, URL: t.URL, Title: t.Title, Pinned: t.Pinned, Active: t.Active,
-					LastAccessed: float64(l.Saved.UnixMilli()),
+					LastAccessed: cmp.Or(t.Used, float64(l.Saved.UnixMilli())),
 				})
 			}
 		}

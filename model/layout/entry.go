@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -17,64 +16,46 @@ type Entry struct {
 	// Browser and Run say what a backup is of.
 	Browser string `json:"browser,omitempty"`
 	Run     string `json:"run,omitempty"`
-	// Recovery marks the backup to go back to after a crash or a quit.
+	// Recovery marks what there is to recover after a crash or a quit.
 	Recovery bool `json:"recovery,omitempty"`
+	// Notes are clean remarks on that, and FirstRun says that its browser has no earlier run.
+	Notes    []string `json:"notes,omitempty"`
+	FirstRun bool     `json:"-"`
+	// SetAside marks lost tabs that were dismissed, or that a later run replaced.
+	SetAside bool `json:"setAside,omitempty"`
 	// Problem says why it cannot be opened.
 	Problem string `json:"problem,omitempty"`
 	Path    string `json:"path"`
 	Size    int64  `json:"size"`
 }
 
-const (
-	// windingDown is how long before a run's end its windows may have been
-	// closing one by one.
-	windingDown = 10 * time.Minute
-	// FewTabs is as many as a browser shows when it starts afresh.
-	FewTabs = 3
-)
-
-// Recovery picks from one browser's backups, newest first, the last full copy
-// from before its present run, or from that run if it has just lost half its
-// tabs or is the only one. It passes over runs
-// in which the browser only started and ended again. It returns -1 for none.
-func Recovery(backups []Entry, present string) int {
-	best := -1
-	for i, last := range backups {
-		if i > 0 && backups[i-1].Run == last.Run {
-			continue
-		}
-		full := i
-		for j := i; j < len(backups) && backups[j].Run == last.Run && last.Saved.Sub(backups[j].Saved) <= windingDown; j++ {
-			if backups[j].Tabs > backups[full].Tabs {
-				full = j
-			}
-		}
-		if (last.Run != present || backups[full].Tabs >= 2*last.Tabs) && backups[full].Tabs > FewTabs {
-			return full
-		}
-		if best < 0 || backups[full].Tabs > backups[best].Tabs {
-			best = full
-		}
-	}
-	return best
-}
+// keptRuns is how many runs keep their last backup before any other is kept. A copy
+// of a profile goes on from a run that may not be the newest.
+const keptRuns = 10
 
 // Thin returns those of one browser's backups, newest first, that can go. Older
-// ones lie further apart, and all fit in a size unless the three that are never
-// let go do not: the newest, the Recovery, and the newest with at least half the
-// tabs of the largest.
+// ones lie further apart, and all fit in a size unless those that are never let go
+// do not: the newest two, of which one may be damaged, the last of the run before,
+// and the newest that was set aside.
 func Thin(backups []Entry, now time.Time, size int64) (surplus []Entry) {
-	if len(backups) == 0 {
-		return nil
+	kept := map[int]bool{}
+	keep := func(i int, always bool) {
+		if i >= 0 && i < len(backups) && !kept[i] && (always || backups[i].Size <= size) {
+			kept[i] = true
+			size -= backups[i].Size
+		}
 	}
-	most := slices.MaxFunc(backups, func(x, y Entry) int { return cmp.Compare(x.Tabs, y.Tabs) }).Tabs
-	sacred := map[int]bool{
-		0: true, Recovery(backups, backups[0].Run): true,
-		slices.IndexFunc(backups, func(e Entry) bool { return 2*e.Tabs >= most }): true,
+	keep(0, true)
+	keep(1, true)
+	keep(slices.IndexFunc(backups, func(e Entry) bool { return e.SetAside }), true)
+	runs := map[string]bool{}
+	for i, e := range backups {
+		if !e.SetAside && !runs[e.Run] && len(runs) < keptRuns {
+			runs[e.Run] = true
+			keep(i, len(runs) <= 2)
+		}
 	}
-	for i := range sacred {
-		size -= backups[i].Size
-	}
+
 	type period struct {
 		run   string
 		start int64
@@ -88,20 +69,17 @@ func Thin(backups []Entry, now time.Time, size int64) (surplus []Entry) {
 	}
 	fullest := map[period]int{}
 	for i, e := range backups {
-		if kept, ok := fullest[periodOf(e)]; !ok || e.Tabs > backups[kept].Tabs {
+		if best, ok := fullest[periodOf(e)]; !ok || e.Tabs > backups[best].Tabs {
 			fullest[periodOf(e)] = i
 		}
 	}
 	for i, e := range backups {
-		if sacred[i] {
-			continue
-		}
 		if fullest[periodOf(e)] == i {
-			if size -= e.Size; size >= 0 {
-				continue
-			}
+			keep(i, false)
 		}
-		surplus = append(surplus, e)
+		if !kept[i] {
+			surplus = append(surplus, e)
+		}
 	}
 	return surplus
 }
@@ -110,7 +88,7 @@ func Thin(backups []Entry, now time.Time, size int64) (surplus []Entry) {
 func spacing(age time.Duration) time.Duration {
 	const day = 24 * time.Hour
 	switch {
-	case age < windingDown:
+	case age < 10*time.Minute:
 		return time.Minute
 	case age < 2*time.Hour:
 		return 10 * time.Minute

@@ -2,7 +2,6 @@ package layout_test
 
 import (
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -20,7 +19,9 @@ func (s *shelf) add(after time.Duration, run string, tabs int) {
 	s.now = s.now.Add(after)
 	s.kept = slices.Insert(s.kept, 0, layout.Entry{Saved: s.now, Run: run, Tabs: tabs, Size: int64(tabs) * 200})
 	surplus := layout.Thin(s.kept, s.now, s.size)
-	s.kept = slices.DeleteFunc(s.kept, func(e layout.Entry) bool { return slices.Contains(surplus, e) })
+	s.kept = slices.DeleteFunc(s.kept, func(e layout.Entry) bool {
+		return slices.ContainsFunc(surplus, func(other layout.Entry) bool { return other.Saved.Equal(e.Saved) })
+	})
 }
 
 func TestThinningKeepsToItsSizeAndSpreadsByAge(t *testing.T) {
@@ -37,36 +38,20 @@ func TestThinningKeepsToItsSizeAndSpreadsByAge(t *testing.T) {
 	}
 }
 
-func TestTheLastFullCopyOutlastsQuitsAndEmptyRestarts(t *testing.T) {
-	s := shelf{now: time.Unix(1_800_000_000, 0), size: 170_000}
-	// The windows close one by one, and then the browser starts and dies again and again.
-	for _, tabs := range []int{790, 800, 600, 300, 40} {
-		s.add(20*time.Second, "day", tabs)
+func TestThinningKeepsWhatRecoveryNeedsAtAnySize(t *testing.T) {
+	s := shelf{now: time.Unix(1_800_000_000, 0), size: 1}
+	s.kept = []layout.Entry{{Saved: s.now, Run: "old", Tabs: 5, Size: 1000, SetAside: true}}
+	for _, tabs := range []int{800, 300} {
+		s.add(time.Second, "before", tabs)
 	}
-	for i := range 300 {
-		s.add(time.Hour, strconv.Itoa(i), 1)
-		if got := s.kept[layout.Recovery(s.kept, strconv.Itoa(i))]; got.Tabs != 800 {
-			t.Fatalf("after %d restarts, recovery takes %+v", i+1, got)
-		}
+	for _, tabs := range []int{9, 8, 7, 6} {
+		s.add(time.Second, "now", tabs)
 	}
-}
-
-func TestRecoveryRespectsAnEarlierCleanUp(t *testing.T) {
-	s := shelf{now: time.Unix(1_800_000_000, 0), size: 4 << 20}
-	s.add(0, "day", 800)
-	s.add(3*time.Hour, "day", 50)
-	s.add(time.Minute, "next", 9)
-	if got := s.kept[layout.Recovery(s.kept, "next")]; got.Tabs != 50 {
-		t.Errorf("recovery takes %+v", got)
+	var kept []int
+	for _, e := range s.kept {
+		kept = append(kept, e.Tabs)
 	}
-}
-
-func TestRecoveryTakesThePresentRunWhenThatLostItsTabs(t *testing.T) {
-	s := shelf{now: time.Unix(1_800_000_000, 0), size: 4 << 20}
-	s.add(0, "old", 70)
-	s.add(300*time.Hour, "now", 200)
-	s.add(2*time.Minute, "now", 20)
-	if got := s.kept[layout.Recovery(s.kept, "now")]; got.Tabs != 200 {
-		t.Errorf("recovery takes %+v", got)
+	if !slices.Equal(kept, []int{6, 7, 300, 5}) {
+		t.Errorf("the backups that are kept have %v tabs", kept)
 	}
 }

@@ -5,6 +5,7 @@ package layout
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -24,12 +25,17 @@ type Layout struct {
 
 // Window holds tabs in strip order, and the groups that they refer to.
 type Window struct {
-	Name string `json:"name,omitempty"`
+	// ID is the browser's id for it. Only a backup has it, to keep windows in order.
+	ID   model.WindowID `json:"id,omitempty"`
+	Name string         `json:"name,omitempty"`
 	// Part marks tabs that were only some of their window's. They are restored
 	// into a window that is open, not a new one.
-	Part   bool    `json:"part,omitempty"`
-	Groups []Group `json:"groups"`
-	Tabs   []Tab   `json:"tabs"`
+	Part bool `json:"part,omitempty"`
+	// Type is "popup" or "app", and empty for a normal window.
+	Type   string       `json:"type,omitempty"`
+	Bounds model.Bounds `json:"bounds,omitzero"`
+	Groups []Group      `json:"groups"`
+	Tabs   []Tab        `json:"tabs"`
 }
 
 // GroupID names a group within one Window. Titles cannot: they may be empty or
@@ -63,6 +69,10 @@ type Tab struct {
 	Pinned bool    `json:"pinned"`
 	Active bool    `json:"active,omitempty"`
 	Group  GroupID `json:"group"`
+	// Used is when it was last used, in Unix milliseconds. Only a backup has it.
+	Used float64 `json:"used,omitempty"`
+	// Back marks, among the tabs that a backup still owes, one that has come back.
+	Back bool `json:"back,omitempty"`
 }
 
 // TabCount is the number of tabs in all windows.
@@ -72,4 +82,15 @@ func (l Layout) TabCount() int {
 		n += len(w.Tabs)
 	}
 	return n
+}
+
+// BackupPrefix starts the name of every backup.
+const BackupPrefix = "backup:"
+
+// Title names the layout in a clean sentence.
+func (l Layout) Title() string {
+	if strings.HasPrefix(l.Name, BackupPrefix) {
+		return "the backup of " + l.Saved.Local().Format("Mon 2 Jan 15:04")
+	}
+	return "“" + model.Clean(l.Name) + "”"
 }

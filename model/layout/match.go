@@ -3,9 +3,7 @@ package layout
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/tabtiller/tabtiller/model"
 )
@@ -20,13 +18,18 @@ type Matching struct {
 
 // Match finds which of the layout's tabs and windows are open in b. Each open
 // tab stands for one saved tab at most. Tabs that are incognito or held by a
-// session are not the layout's to take. Landed tells where pages have redirected
-// to, and may be nil.
-func (l Layout) Match(b *model.Browser, landed map[string]string) Matching {
+// session are not the layout's to take. A restored tab that was redirected stands
+// for the page that it was restored for, as well as the one that it shows.
+func (l Layout) Match(b *model.Browser) Matching {
 	open := map[string][]*model.Tab{}
 	for t := range b.Tabs() {
-		if _, held := b.Notes.Claims[t.ID]; Savable(t) && !held {
-			key := pageKey(t.Address())
+		if _, held := b.Notes.Claims[t.ID]; !Savable(t) || held {
+			continue
+		}
+		key := model.PageKey(t.Address())
+		open[key] = append(open[key], t)
+		if t.Redirected() {
+			key = model.PageKey(t.Restored.URL)
 			open[key] = append(open[key], t)
 		}
 	}
@@ -35,21 +38,19 @@ func (l Layout) Match(b *model.Browser, landed map[string]string) Matching {
 	for i, w := range l.Windows {
 		m.Tabs[i] = make([]*model.Tab, len(w.Tabs))
 		for _, t := range w.Tabs {
-			key := pageKey(t.URL)
-			if elsewhere, ok := landed[t.URL]; ok && open[key] == nil {
-				key = pageKey(elsewhere)
-			}
-			keys[i] = append(keys[i], key)
+			keys[i] = append(keys[i], model.PageKey(t.URL))
 		}
 	}
 	m.pairWindows(l, b, keys, open)
+	taken := map[*model.Tab]bool{}
 	take := func(accept func(window int, t *model.Tab) bool) {
 		for i := range keys {
 			for j, key := range keys[i] {
 				if m.Tabs[i][j] != nil {
 					continue
 				}
-				if at := slices.IndexFunc(open[key], func(t *model.Tab) bool { return accept(i, t) }); at >= 0 {
+				if at := slices.IndexFunc(open[key], func(t *model.Tab) bool { return !taken[t] && accept(i, t) }); at >= 0 {
+					taken[open[key][at]] = true
 					m.Tabs[i][j] = open[key][at]
 					open[key] = slices.Delete(open[key], at, at+1)
 				}
@@ -108,15 +109,6 @@ func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open 
 	}
 }
 
-// pageKey is the same for a URL as someone wrote it and as Chrome reports it.
-func pageKey(address string) string {
-	if parsed, err := url.Parse(address); err == nil && model.Web(address) {
-		parsed.Host, parsed.Path = strings.ToLower(parsed.Host), cmp.Or(parsed.Path, "/")
-		address = parsed.String()
-	}
-	return model.Canonical(model.Unescape(address))
-}
-
 // Standing says how a saved tab compares with what is open.
 type Standing string
 
@@ -137,7 +129,7 @@ type Difference struct {
 
 // Compare says how the layout differs from b.
 func (l Layout) Compare(b *model.Browser) (d Difference) {
-	m, matched := l.Match(b, nil), map[*model.Tab]bool{}
+	m, matched := l.Match(b), map[*model.Tab]bool{}
 	for i, w := range l.Windows {
 		at := 0
 		for saved, tabs := range w.Runs() {

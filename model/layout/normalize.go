@@ -37,7 +37,8 @@ func (w Window) normalized() Window {
 		place, index int
 		group        GroupID
 	}
-	out := Window{Name: w.Name, Part: w.Part, Groups: []Group{}, Tabs: make([]Tab, 0, len(w.Tabs))}
+	out := w
+	out.Groups, out.Tabs = []Group{}, make([]Tab, 0, len(w.Tabs))
 	slots := make([]slot, 0, len(w.Tabs))
 	starts := map[GroupID]slot{}
 	for i, t := range w.Tabs {

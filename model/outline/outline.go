@@ -25,11 +25,12 @@ type Outline struct {
 
 	browser, run string
 	base         plan.Arrangement
+	shown        map[model.TabID]model.Seen
 }
 
 // New writes out tabs, which are b's and in strip order.
 func New(b *model.Browser, tabs []*model.Tab) *Outline {
-	o := &Outline{browser: b.ID, run: b.Run, base: plan.Of(b)}
+	o := &Outline{browser: b.ID, run: b.Run, base: plan.Of(b), shown: model.SeenNow(tabs)}
 	shown, hidden := plan.SetOf(model.IDs(tabs)), plan.Set{}
 	for t := range b.Tabs() {
 		hidden[t.ID] = !shown[t.ID]

@@ -53,7 +53,7 @@ func (o *Outline) Parse(text string) (intent.Intent, error) {
 	if p.strip == nil {
 		return intent.Intent{}, ErrEmpty
 	}
-	in := intent.Intent{Kind: intent.Arrange, Browser: o.browser, Run: o.run}
+	in := intent.Intent{Kind: intent.Arrange, Browser: o.browser, Run: o.run, Shown: o.shown}
 	for _, s := range o.base.Strips {
 		for _, slot := range s.Slots {
 			if _, deleted := p.unused[slot.Tab]; deleted {

@@ -37,7 +37,7 @@ func (r Report) String() string {
 }
 
 // Finish returns the wish that ends a session, and adds to report what that
-// will do. It never closes an adopted tab.
+// will do. It never closes an adopted tab, nor one that the person has typed into.
 func Finish(b *model.Browser, base plan.Arrangement, name string, keep []model.TabID, report *Report) plan.Wish {
 	w, kept := plan.From(base), plan.SetOf(plan.NewIDs().In(b).Tabs(keep))
 	var staying []*model.Tab
@@ -46,7 +46,7 @@ func Finish(b *model.Browser, base plan.Arrangement, name string, keep []model.T
 		switch {
 		case b.Notes.Claims[t.ID].Adopted:
 			staying, report.Released = append(staying, t), append(report.Released, t.ID)
-		case kept[t.ID]:
+		case kept[t.ID] || t.Edited:
 			staying, report.Kept = append(staying, t), append(report.Kept, t.ID)
 		case t.Active:
 			// Closed any earlier, it would have Chrome show one doomed tab after another.

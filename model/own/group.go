@@ -31,7 +31,7 @@ func Untouched(b *model.Browser, name string) *model.Group {
 // nil. Other people's tabs may be in it only during a guided adoption.
 func Managed(b *model.Browser, name string) *model.Group {
 	g := Untouched(b, name)
-	if g == nil || slices.ContainsFunc(b.Notes.Adoptions, func(a model.Adoption) bool { return a.Group == g.ID }) {
+	if g == nil || b.Notes.Awaits(g.ID) {
 		return g
 	}
 	if slices.ContainsFunc(b.Members(g), func(t *model.Tab) bool { return !Holds(b, name, t.ID) }) {

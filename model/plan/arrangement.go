@@ -23,7 +23,10 @@ type Strip struct {
 	Name      string         `json:"name,omitempty"`
 	Incognito bool           `json:"incognito,omitempty"`
 	Active    model.TabID    `json:"active,omitempty"`
-	Slots     []Slot         `json:"slots"`
+	// Popup and Bounds are for making the window again.
+	Popup  bool         `json:"popup,omitempty"`
+	Bounds model.Bounds `json:"bounds"`
+	Slots  []Slot       `json:"slots"`
 }
 
 // Arrangement says where tabs stand. In a wanted arrangement, a window or group
@@ -43,7 +46,8 @@ func Of(b *model.Browser) Arrangement {
 		if len(w.Tabs) == 0 {
 			continue
 		}
-		s := &Strip{Window: w.ID, Name: b.Notes.WindowNames[w.ID], Incognito: w.Incognito, Slots: make([]Slot, len(w.Tabs))}
+		s := &Strip{Window: w.ID, Name: b.Notes.WindowNames[w.ID], Incognito: w.Incognito, Popup: !w.Normal(), Bounds: w.Bounds}
+		s.Slots = make([]Slot, len(w.Tabs))
 		for i, t := range w.Tabs {
 			s.Slots[i] = Slot{Tab: t.ID, Group: t.GroupID, Pinned: t.Pinned, Muted: t.MutedInfo.Muted}
 			if t.Active {
@@ -199,6 +203,18 @@ func (p place) like(q place) bool {
 	return p.window == q.window && p.Group == q.Group && p.Pinned == q.Pinned
 }
 
+// between reports whether a tab that a plan takes from one place to another could
+// stand at p on the way. If not, someone else has put it there. A placeholder may
+// have become any window or group.
+func (p place) between(from, to place) bool {
+	crosses := from.window != to.window
+	window := p.window == from.window || p.window == to.window || min(from.window, to.window) < 0
+	group := p.Group == from.Group || p.Group == to.Group || min(from.Group, to.Group) < model.NoGroup ||
+		p.Group == model.NoGroup && (crosses || from.Group != to.Group)
+	pin := p.Pinned == from.Pinned || p.Pinned == to.Pinned || !p.Pinned && crosses
+	return window && group && pin
+}
+
 func (a Arrangement) places() map[model.TabID]place {
 	n := 0
 	for _, s := range a.Strips {
@@ -213,13 +229,17 @@ func (a Arrangement) places() map[model.TabID]place {
 	return places
 }
 
+func (s *Strip) same(other *Strip) bool {
+	return other != nil && s.Name == other.Name && s.Active == other.Active && slices.Equal(s.Slots, other.Slots)
+}
+
 // Differing returns a and b without the strips that are the same in both. The
 // work that follows then grows with the change, not with the browser.
 func Differing(a, b Arrangement) (Arrangement, Arrangement) {
 	same := map[model.WindowID]bool{}
 	for _, s := range a.Strips {
 		other := b.Strip(s.Window)
-		same[s.Window] = other != nil && s.Name == other.Name && s.Active == other.Active && slices.Equal(s.Slots, other.Slots)
+		same[s.Window] = s.same(other)
 	}
 	isSame := func(s *Strip) bool { return same[s.Window] }
 	a.Strips, b.Strips = slices.DeleteFunc(slices.Clone(a.Strips), isSame), slices.DeleteFunc(slices.Clone(b.Strips), isSame)

@@ -16,17 +16,28 @@ type Change struct {
 	Opened map[model.TabID]Page `json:"opened,omitempty"`
 	Slept  []model.TabID        `json:"slept,omitempty"`
 	Woke   []model.TabID        `json:"woke,omitempty"`
+	// Landmarks has a hash of the page of each tab around the closed and opened
+	// ones. Locate finds their window by it once the browser has restarted.
+	Landmarks map[model.TabID]uint32 `json:"landmarks,omitempty"`
 }
 
 // PageOf returns what it takes to bring a tab back once it is closed.
 func PageOf(t *model.Tab) Page {
-	return Page{URL: t.Address(), Title: t.Title, Asleep: t.Asleep(), Closed: true}
+	page := t.Page()
+	return Page{URL: page.URL, Title: page.Title, Used: t.LastAccessed, Asleep: t.Asleep(), Closed: true}
 }
 
 // Record returns the change that a Complete wish will make to b, which is in
 // the arrangement now.
 func Record(b *model.Browser, now Arrangement, want Wish) Change {
-	c := Change{Closed: map[model.TabID]Page{}, Opened: maps.Clone(want.Open), Slept: want.Sleep}
+	c := Change{Closed: map[model.TabID]Page{}, Opened: map[model.TabID]Page{}, Slept: want.Sleep}
+	maps.Copy(c.Opened, want.Open)
+	if len(want.Reused) > 0 {
+		maps.Copy(c.Opened, want.Reused)
+		now = now.Clone()
+		now.Take(SetOf(slices.Collect(maps.Keys(want.Reused))))
+		now.Legalize()
+	}
 	for _, id := range want.Close {
 		if t := b.Tab(id); t != nil {
 			c.Closed[id] = PageOf(t)
@@ -49,6 +60,7 @@ func Record(b *model.Browser, now Arrangement, want Wish) Change {
 		}
 	}
 	c.trimLooks()
+	c.noteLandmarks(b)
 	return c
 }
 
@@ -83,24 +95,6 @@ func (c *Change) trimLooks() {
 		a.Looks = maps.Clone(a.Looks)
 		maps.DeleteFunc(a.Looks, func(id model.GroupID, _ model.Look) bool { return !involved[id] })
 	}
-}
-
-// CutShort returns the change as it really turned out, for a plan that ended
-// with the browser in the arrangement now. Strangers' tabs are no part of it.
-func (c Change) CutShort(now Arrangement) Change {
-	known, strangers := c.Before.places(), Set{}
-	for id := range now.places() {
-		_, old := known[id]
-		_, opened := c.Opened[id]
-		strangers[id] = !old && !opened
-	}
-	c.Closed = maps.Clone(c.Closed)
-	maps.DeleteFunc(c.Closed, func(id model.TabID, _ Page) bool { _, open := strangers[id]; return open })
-	c.After = now.Clone()
-	c.After.Take(strangers)
-	c.After.Strips = slices.DeleteFunc(c.After.Strips, func(s *Strip) bool { return len(s.Slots) == 0 })
-	c.trimLooks()
-	return c
 }
 
 // Empty reports whether there is nothing to reverse. Showing a tab is not a change.
@@ -142,43 +136,7 @@ func (c Change) Public(b *model.Browser) (public Change, whole bool) {
 	}
 	maps.DeleteFunc(public.Closed, func(id model.TabID, _ Page) bool { return secret[id] })
 	maps.DeleteFunc(public.Opened, func(id model.TabID, _ Page) bool { return secret[id] })
+	maps.DeleteFunc(public.Landmarks, func(id model.TabID, _ uint32) bool { return secret[id] })
 	public.Slept, public.Woke = slices.DeleteFunc(public.Slept, hidden), slices.DeleteFunc(public.Woke, hidden)
 	return public, whole
 }
-
-// Reverse returns the wish that takes the change back in b, which is in the
-// arrangement now. With force, even tabs that moved since are put back.
-func (c Change) Reverse(b *model.Browser, now Arrangement, force bool) (Wish, Conflicts) {
-	var w Wish
-	var conflicts Conflicts
-	w.Arrangement, conflicts = Edit{From: c.After, To: c.Before, Force: force}.Rebase(now)
-	w.Open = make(map[model.TabID]Page, len(c.Closed))
-	for id, page := range c.Closed {
-		page.Asleep = page.Asleep || len(c.Closed) > AwakeLimit
-		w.Open[id] = page
-	}
-	live := now.places()
-	for _, s := range c.After.Strips {
-		for i, slot := range s.Slots {
-			page, opened := c.Opened[slot.Tab]
-			t := b.Tab(slot.Tab)
-			switch {
-			case !opened || t == nil:
-			case (force || live[t.ID].like(place{slot, s.Window, i})) && sameSite(page.URL, t.Address()):
-				w.Close = append(w.Close, t.ID)
-			default:
-				// The person has made this tab their own.
-				conflicts.Moved = append(conflicts.Moved, t.ID)
-			}
-		}
-	}
-	w.Reload = slices.DeleteFunc(slices.Clone(c.Slept), func(id model.TabID) bool { t := b.Tab(id); return t == nil || !t.Asleep() })
-	w.Sleep = slices.DeleteFunc(slices.Clone(c.Woke), func(id model.TabID) bool { return !CanSleep(b.Tab(id)) })
-	return w, conflicts
-}
-
-// CanSleep reports whether a tab can be discarded. One whose URL has not
-// committed would come back empty.
-func CanSleep(t *model.Tab) bool { return t != nil && !t.Shown() && !t.Asleep() && t.URL != "" }
-
-func sameSite(a, b string) bool { return model.Site(model.Host(a)) == model.Site(model.Host(b)) }

@@ -93,6 +93,7 @@ func (r Renaming) Arrangement(a Arrangement) Arrangement {
 // Wish returns a renamed copy of w.
 func (r Renaming) Wish(w Wish) Wish {
 	w.Arrangement, w.Open, w.Raise = r.Arrangement(w.Arrangement), rekey(w.Open, r.Tab), r.Window(w.Raise)
+	w.Revisit, w.Reused = rekey(w.Revisit, r.Tab), rekey(w.Reused, r.Tab)
 	w.Close, w.Sleep, w.Reload = r.Tabs(w.Close), r.Tabs(w.Sleep), r.Tabs(w.Reload)
 	return w
 }
@@ -102,7 +103,7 @@ func (r Renaming) Change(c Change) Change {
 	return Change{
 		Before: r.Arrangement(c.Before), After: r.Arrangement(c.After),
 		Closed: rekey(c.Closed, r.Tab), Opened: rekey(c.Opened, r.Tab),
-		Slept: r.Tabs(c.Slept), Woke: r.Tabs(c.Woke),
+		Slept: r.Tabs(c.Slept), Woke: r.Tabs(c.Woke), Landmarks: rekey(c.Landmarks, r.Tab),
 	}
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -39,6 +40,9 @@ func Make(now Arrangement, want Wish) []Step {
 	}
 	for _, id := range want.Reload {
 		p.add(Step{Op: Reload, Tabs: []model.TabID{id}})
+	}
+	for _, id := range slices.Sorted(maps.Keys(want.Revisit)) {
+		p.add(Step{Op: Revisit, Tabs: []model.TabID{id}, Page: want.Revisit[id]})
 	}
 	if want.Raise != 0 {
 		p.add(Step{Op: Raise, Window: want.Raise})

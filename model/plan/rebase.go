@@ -10,7 +10,8 @@ import (
 type Edit struct {
 	From Arrangement `json:"from"`
 	To   Arrangement `json:"to"`
-	// Force moves even the tabs that have been moved since From.
+	// Force is for an edit that may be half made. It moves even the tabs that have
+	// been moved since From, unless they stand where it could not have put them.
 	Force bool `json:"force,omitempty"`
 }
 
@@ -34,7 +35,9 @@ func (e Edit) Rebase(now Arrangement) (Arrangement, Conflicts) {
 			_, old := from[slot.Tab]
 			at, exists := live[slot.Tab]
 			switch {
-			case !old || edited[slot.Tab] && exists && (e.Force || !disturbed[slot.Tab]):
+			case !old && exists && at.Pinned && !slot.Pinned:
+				// The person has pinned a tab that was opened a moment ago.
+			case !old || edited[slot.Tab] && exists && (!disturbed[slot.Tab] || e.Force && at.between(from[slot.Tab], to[slot.Tab])):
 				placing[slot.Tab] = true
 			case edited[slot.Tab] && !exists:
 				conflicts.Gone = append(conflicts.Gone, slot.Tab)
@@ -120,7 +123,9 @@ func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) b
 		}
 		fronts[s.Window] = front
 		if front != nil && result.Strip(s.Window) == nil {
-			result.Strips = append(result.Strips, &Strip{Window: s.Window, Name: s.Name, Incognito: s.Incognito, Active: s.Active})
+			empty := *s
+			empty.Slots = nil
+			result.Strips = append(result.Strips, &empty)
 		}
 	}
 	for _, s := range result.Strips {
@@ -162,17 +167,21 @@ func (e Edit) mergeLooks(looks map[model.GroupID]model.Look) (conflicts []model.
 			looks[id] = wanted
 			continue
 		}
-		merged := model.Look{
-			Title:     merge(was.Title, wanted.Title, now.Title),
-			Color:     merge(was.Color, wanted.Color, now.Color),
-			Collapsed: merge(was.Collapsed, wanted.Collapsed, now.Collapsed),
-		}
+		merged := mergeLook(was, wanted, now)
 		if was.Title != wanted.Title && merged.Title != wanted.Title || was.Color != wanted.Color && merged.Color != wanted.Color {
 			conflicts = append(conflicts, id)
 		}
 		looks[id] = merged
 	}
 	return conflicts
+}
+
+func mergeLook(was, wanted, now model.Look) model.Look {
+	return model.Look{
+		Title:     merge(was.Title, wanted.Title, now.Title),
+		Color:     merge(was.Color, wanted.Color, now.Color),
+		Collapsed: merge(was.Collapsed, wanted.Collapsed, now.Collapsed),
+	}
 }
 
 // merge takes the wanted value unless someone has changed it since.

@@ -28,6 +28,7 @@ const (
 	NameWindow
 	Sleep
 	Reload
+	Revisit
 	Raise
 	Close
 )
@@ -41,6 +42,7 @@ type Step struct {
 	Index     int
 	On        bool // for Pin and Mute; pinned for OpenTab
 	Incognito bool
+	Popup     bool
 	// Across marks a move to another window.
 	Across bool
 	Page   Page
@@ -65,9 +67,9 @@ func (s Step) Native() (method string, args []any) {
 	case CopyTab:
 		return "tabs.duplicate", []any{s.Page.Copy}
 	case OpenWindow:
-		return "windows.create", []any{props{"url": s.Page.URL, "incognito": s.Incognito, "focused": false}}
+		return "windows.create", []any{props{"url": s.Page.URL, "incognito": s.Incognito, "type": s.windowType(), "focused": false}}
 	case TearOff:
-		return "windows.create", []any{props{"tabId": s.Tabs[0], "incognito": s.Incognito, "focused": false}}
+		return "windows.create", []any{props{"tabId": s.Tabs[0], "incognito": s.Incognito, "type": s.windowType(), "focused": false}}
 	case NewGroup:
 		// Without a window, Chrome pulls the tabs into the current one.
 		return "tabs.group", []any{props{"tabIds": s.Tabs, "createProperties": props{"windowId": s.Window}}}
@@ -93,11 +95,16 @@ func (s Step) Native() (method string, args []any) {
 		return "tabs.discard", []any{s.Tabs[0]}
 	case Reload:
 		return "tabs.reload", []any{s.Tabs[0]}
+	case Revisit:
+		return "tabs.update", []any{s.Tabs[0], props{"url": s.Page.URL}}
 	case Raise:
 		return "windows.update", []any{s.Window, props{"focused": true}}
 	}
 	return "tabs.remove", []any{s.Tabs}
 }
+
+// windowType makes an app's window a popup, since an extension can make no other kind.
+func (s Step) windowType() string { return either(s.Popup, "popup", "normal") }
 
 func (s Step) destination() props {
 	if s.Across {
@@ -124,6 +131,8 @@ func (s Step) Describe(b *model.Browser, want Wish) string {
 		return "open " + address + " in " + window
 	case CopyTab:
 		return "duplicate " + address
+	case Revisit:
+		return "send " + tabs + " back to " + address
 	case OpenWindow:
 		return "open a window on " + address
 	case TearOff:

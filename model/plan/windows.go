@@ -45,11 +45,16 @@ func (p *planner) open(wanted *Strip) {
 func (p *planner) openWindow(wanted *Strip) *Strip {
 	for _, id := range append([]model.TabID{wanted.Active}, Tabs(wanted.Slots)...) {
 		if page, opens := p.want.Open[id]; opens && p.slots[id].window == wanted.Window {
-			p.add(Step{Op: OpenWindow, Tabs: []model.TabID{id}, Window: wanted.Window, Page: page, Incognito: wanted.Incognito})
+			p.add(Step{Op: OpenWindow, Tabs: []model.TabID{id}, Window: wanted.Window, Page: page, Incognito: wanted.Incognito, Popup: wanted.fitsPopup()})
 			return p.newStrip(wanted, Slot{Tab: id, Group: model.NoGroup})
 		}
 	}
 	return nil
+}
+
+// fitsPopup reports whether the strip is a popup's, and holds no more than one can.
+func (s *Strip) fitsPopup() bool {
+	return s.Popup && len(s.Slots) == 1 && !s.Slots[0].Pinned && s.Slots[0].Group == model.NoGroup
 }
 
 func (p *planner) newStrip(wanted *Strip, first Slot) *Strip {
@@ -125,7 +130,7 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 	s := p.now.Strip(wanted.Window)
 	if s == nil {
 		seed := wanted.Slots[max(0, slices.IndexFunc(wanted.Slots, func(slot Slot) bool { return home[from[slot.Tab].Group] != wanted.Window }))].Tab
-		p.add(Step{Op: TearOff, Tabs: []model.TabID{seed}, Window: wanted.Window, Incognito: wanted.Incognito})
+		p.add(Step{Op: TearOff, Tabs: []model.TabID{seed}, Window: wanted.Window, Incognito: wanted.Incognito, Popup: wanted.fitsPopup()})
 		s = p.newStrip(wanted, p.takeLoose([]model.TabID{seed}, from)[0])
 	}
 	// When a window's active tab leaves, Chrome shows the next one and so wakes

@@ -15,13 +15,20 @@ const AwakeLimit = 20
 type Page struct {
 	URL   string `json:"url"`
 	Title string `json:"title,omitempty"`
-	// Asleep asks for the tab to be put to sleep once it has loaded.
+	// Used is when its tab was last used, in Unix milliseconds, if that is known.
+	Used float64 `json:"used,omitempty"`
+	// Asleep asks for a sleeping tab.
 	Asleep bool `json:"asleep,omitempty"`
 	// Closed marks a page that was open before, whose history Chrome may still have.
 	Closed bool `json:"closed,omitempty"`
+	// Saved marks a page from a layout. Like a Closed one, it is not loaded if it is to sleep.
+	Saved bool `json:"saved,omitempty"`
 	// Copy, if set, is the tab to duplicate.
 	Copy model.TabID `json:"copy,omitempty"`
 }
+
+// Returns reports whether the page is being brought back, and is not a new one.
+func (p Page) Returns() bool { return p.Closed || p.Saved }
 
 // Wish is an arrangement that someone wants, with the tabs to open and close
 // on the way. Tabs that it does not mention are left alone.
@@ -30,6 +37,11 @@ type Wish struct {
 	// Open gives the page of each slot whose tab does not exist yet.
 	Open                 map[model.TabID]Page
 	Close, Sleep, Reload []model.TabID
+	// Revisit sends open tabs to the pages that they were redirected from.
+	Revisit map[model.TabID]Page
+	// Reused are the tabs that an interrupted attempt at the same wish opened. They
+	// count as opened by this one.
+	Reused map[model.TabID]Page
 	// Raise is a window to bring to the front.
 	Raise model.WindowID
 

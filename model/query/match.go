@@ -26,8 +26,8 @@ func (q Query) Matcher(b *model.Browser, now time.Time) func(*model.Tab) bool {
 	}
 }
 
-// Check refuses to leave out a group or window that b does not have: misspelt,
-// that would take in the very tabs that it was meant to spare.
+// Check refuses to leave out a group, window or session that b does not have:
+// misspelt, that would take in the very tabs that it was meant to spare.
 func (q Query) Check(b *model.Browser) error {
 	for _, t := range q.terms {
 		var err error
@@ -35,12 +35,36 @@ func (q Query) Check(b *model.Browser) error {
 			_, err = b.FindGroup(t.value)
 		} else if t.not && t.field == "window" {
 			_, err = b.FindWindow(t.value)
+		} else if t.not && t.field == "session" {
+			err = findSession(b, t.value)
 		}
 		if err != nil && model.CodeOf(err) != model.Usage {
 			return err
 		}
 	}
 	return nil
+}
+
+func findSession(b *model.Browser, name string) error {
+	for other := range b.Notes.Sessions {
+		if strings.EqualFold(other, name) {
+			return nil
+		}
+	}
+	return model.Errorf(model.SessionNotFound, "there is no session %q: `tabtiller session list` shows them", name)
+}
+
+// Spares returns the states that keep a tab out of a close or sleep by this
+// query: all but those that it asks for.
+func (q Query) Spares() model.Protection {
+	asks := map[string]model.Protection{"pinned": model.Pinned, "audible": model.Playing, "playing": model.Playing, "edited": model.Edited}
+	spares := model.AllProtections
+	for _, t := range q.terms {
+		if t.field == "is" && !t.not {
+			spares &^= asks[t.value]
+		}
+	}
+	return spares
 }
 
 // Select returns b's matching tabs in strip order.
@@ -102,8 +126,10 @@ func state(b *model.Browser, name string) func(*model.Tab) bool {
 		return func(t *model.Tab) bool { return t.Active }
 	case "pinned":
 		return func(t *model.Tab) bool { return t.Pinned }
-	case "audible":
+	case "audible", "playing":
 		return func(t *model.Tab) bool { return t.Audible }
+	case "edited":
+		return func(t *model.Tab) bool { return t.Edited }
 	case "muted":
 		return func(t *model.Tab) bool { return t.MutedInfo.Muted }
 	case "sleeping":

@@ -20,7 +20,7 @@ const MaxLength = 4096
 var Fields = []string{"site", "group", "window", "session", "older", "is"}
 
 // States lists what may follow "is:".
-var States = []string{"active", "pinned", "audible", "muted", "sleeping", "duplicate", "ungrouped", "adopted"}
+var States = []string{"active", "pinned", "audible", "playing", "edited", "muted", "sleeping", "duplicate", "ungrouped", "adopted"}
 
 // Query is a list of terms that must all hold. The zero Query has none.
 type Query struct{ terms []term }

@@ -71,12 +71,14 @@ func New(d *desk.Desk, host Host) *Browse {
 		"move_to":     b.moveTo,
 		"nudge_down":  func() { b.nudge(1) },
 		"nudge_up":    func() { b.nudge(-1) },
-		"close":       func() { b.close(t.Selection(), true) },
-		"close_group": func() { b.close(b.wholeGroup(), false) },
+		"close":       func() { b.close(t.Selection(), t.Spares, true) },
+		"close_group": func() { b.close(b.wholeGroup(), always(0), false) },
 		"tidy":        b.tidyMenu,
 		"edit":        b.edit,
-		"undo":        func() { b.reverse(intent.Undo, 1) },
-		"redo":        func() { b.reverse(intent.Redo, 1) },
+		"undo":        func() { b.reverse(intent.Undo, 0) },
+		"redo":        func() { b.reverse(intent.Redo, 0) },
+		"recover":     b.recover,
+		"dismiss":     b.dismiss,
 		"history":     b.history,
 
 		"adopt":           b.adopt,
@@ -92,8 +94,8 @@ func New(d *desk.Desk, host Host) *Browse {
 		"pin":             b.pin,
 		"copy":            b.copy,
 		"mute":            b.mute,
-		"reload":          each(intent.Intent{Kind: intent.Reload}),
-		"sleep":           each(intent.Intent{Kind: intent.Sleep}),
+		"reload":          b.reload,
+		"sleep":           b.sleep,
 		"duplicate":       each(intent.Intent{Kind: intent.Duplicate}),
 
 		"command": prompt.NewCommand(d, host.Complete, b.runLine).Open,
@@ -104,7 +106,7 @@ func New(d *desk.Desk, host Host) *Browse {
 	}
 	maps.Copy(b.handlers, t.Actions())
 	b.Panes = panes.New(d, host.Events, func(action keymap.Action) { b.handlers[action]() })
-	b.Panes.Banner = b.asks.View
+	b.Panes.Banner = b.banner
 	for _, binding := range d.Keys.Bindings {
 		if b.handlers[binding.Action] == nil && binding.Modes&(keymap.Events|keymap.Preview) != 0 && binding.Action != "accept" {
 			b.handlers[binding.Action] = func() { b.Panes.Do(binding) }

@@ -19,6 +19,8 @@ type change struct {
 	// question, if set, has the plan shown and confirmed first, under warnings.
 	question, verb string
 	warnings       []string
+	// notes say what was left out before the hub was asked.
+	notes []string
 	// scope, if set, says where it looked when it finds nothing to do.
 	scope     string
 	keepMarks bool
@@ -44,6 +46,10 @@ func aside(browser *model.Browser, in intent.Intent) change {
 // apply makes a change, asking first if it says so, would end a shared group or
 // would quit the browser. Only the hub knows what an undo would close.
 func (b *Browse) apply(c change) {
+	if len(c.intents) == 0 {
+		b.Say(strings.Join(append([]string{"Nothing was done"}, c.notes...), " · "))
+		return
+	}
 	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && c.via == nil && !b.anyShared() {
 		b.send(c)
 		return
@@ -54,6 +60,9 @@ func (b *Browse) apply(c change) {
 		case err != nil:
 			b.report(c, intent.Outcome{}, err)
 		case c.question == "" && len(all.EndsShared) == 0 && !all.Quits:
+			for i, plan := range plans {
+				c.intents[i].Step = plan.Step
+			}
 			b.send(c)
 		case !all.Changed:
 			b.report(c, all, nil)
@@ -79,9 +88,16 @@ func (b *Browse) ask(c change, plans []intent.Outcome) {
 	if c.question == "" {
 		g.Title, g.Verb = "Are you sure?", "go on"
 	}
+	for _, note := range c.notes {
+		g.Warnings = append(g.Warnings, note+".")
+	}
 	closing := 0
 	for i, plan := range plans {
-		c.intents[i].Previewed, closing = append([]model.TabID{}, plan.Closed...), closing+len(plan.Closed)
+		// Of several undos, only the first was planned on the tabs that it will meet.
+		if i == 0 || plan.Step == 0 {
+			c.intents[i].Narrow(plan)
+		}
+		closing += len(plan.Closed)
 		browser := b.Mirror.State.Browser(c.intents[i].Browser)
 		if all := b.Mirror.State.Browsers; browser == nil && len(all) == 1 {
 			browser = all[0]
@@ -162,7 +178,7 @@ func merge(outcomes []intent.Outcome) (all intent.Outcome) {
 
 func (b *Browse) report(c change, o intent.Outcome, err error) {
 	say := func(extra ...string) string {
-		return strings.Join(slices.Concat([]string{o.Label + c.suffix}, extra, o.Notes), " · ")
+		return strings.Join(slices.Concat([]string{o.Label + c.suffix}, extra, c.notes, o.Notes), " · ")
 	}
 	switch {
 	case model.CodeOf(err) == model.Cancelled && !o.Changed:

@@ -56,6 +56,7 @@ func (b *Browse) edited(draft *editor.Draft, ran error) {
 	case err != nil:
 		b.Refuse(err.Error())
 	default:
+		edit.Force = true // The question warns of typed text.
 		b.apply(change{intents: []intent.Intent{edit}, question: "Apply the edit?", verb: "apply", ended: func(err error) {
 			if err == nil || model.CodeOf(err) == model.Cancelled {
 				draft.Discard()

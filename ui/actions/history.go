@@ -12,9 +12,14 @@ import (
 	"github.com/tabtiller/tabtiller/ui/picker"
 )
 
-// reverse undoes or redoes some steps.
-func (b *Browse) reverse(kind intent.Kind, steps int) {
-	b.apply(change{intents: slices.Repeat([]intent.Intent{{Kind: kind}}, steps), keepMarks: true})
+// reverse undoes or redoes the steps with these ids, in order, and no others. An id
+// of 0 is whichever step comes next.
+func (b *Browse) reverse(kind intent.Kind, steps ...int) {
+	c := change{keepMarks: true}
+	for _, step := range steps {
+		c.intents = append(c.intents, intent.Intent{Kind: kind, Step: step})
+	}
+	b.apply(c)
 }
 
 func (b *Browse) history() {
@@ -58,18 +63,23 @@ func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
 		Keys: string(kind), Text: model.Clean(step.Label), Also: string(kind), Aside: model.Age(time.Since(step.Time)), Dim: step.Undone,
 		Choose: func() {
 			var labels []string
+			var ids []int
 			for _, other := range span {
 				if other.Undone == step.Undone {
 					labels = append(labels, other.Label)
+					ids = append(ids, other.ID)
 				}
 			}
+			if kind == intent.Redo {
+				slices.Reverse(ids)
+			}
 			if len(labels) == 1 {
-				b.reverse(kind, 1)
+				b.reverse(kind, ids...)
 				return
 			}
 			dialog.Open(b.Desk, &dialog.Dialog{
 				Title: verb + model.Count(len(labels), "step") + "?", Lines: labels, Verb: string(kind),
-				Yes: func() { b.reverse(kind, len(labels)) },
+				Yes: func() { b.reverse(kind, ids...) },
 			})
 		},
 	}

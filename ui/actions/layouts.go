@@ -39,17 +39,19 @@ type portion struct {
 	// which says the same to the hub.
 	which intent.Intent
 	marks bool
+	// spares says which of them a stash leaves open.
+	spares sparer
 }
 
 func (b *Browse) portions() (all []portion) {
 	today := time.Now().Format("2006-01-02 15:04")
 	add := func(label, name string, part tree.Part) {
-		all = append(all, portion{label: label, name: name, tabs: tree.Selection{part}, which: part.Intent(intent.Intent{})})
+		all = append(all, portion{label: label, name: name, tabs: tree.Selection{part}, which: part.Intent(intent.Intent{}), spares: always(0)})
 	}
 	if marked, _ := b.Tree.Marked(); marked > 0 {
 		if s := b.Tree.Selection(); len(s) == 1 {
 			add("The marked tabs", today, s[0])
-			all[0].marks = true
+			all[0].marks, all[0].spares = true, b.Tree.Spares
 		}
 	}
 	if filter := b.Tree.Filter(); filter != "" && b.Tree.ShownCount() > 0 {
@@ -62,8 +64,9 @@ func (b *Browse) portions() (all []portion) {
 			}
 			all = append(all, p)
 		}
+		all[len(all)-1].spares = always(b.Tree.FilterSpares())
 	}
-	everything := portion{label: "Everything", name: today}
+	everything := portion{label: "Everything", name: today, spares: always(model.AllProtections)}
 	for _, browser := range b.Mirror.State.Browsers {
 		everything.tabs = append(everything.tabs, tree.Part{Browser: browser, Tabs: slices.Collect(browser.Tabs())})
 	}
@@ -104,14 +107,14 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 }
 
 func (b *Browse) store(p portion, name string, stash bool, saved func(name string)) {
-	c, run := change{keepMarks: !p.marks}, b.send
+	c, run := change{intents: []intent.Intent{p.which}, keepMarks: !p.marks}, b.send
 	if stash {
-		c, run, p.which.Kind = b.closing(p.tabs, p.marks), b.apply, intent.Close
-		if c.verb = "stash"; c.question != "" {
-			c.question = "Stash " + intent.Name(p.tabs.Tabs()) + " as “" + name + "”?"
+		c, run = b.closing(p.tabs, p.spares, "stash", p.marks), b.apply
+		if c.question != "" {
+			c.question = strings.TrimSuffix(c.question, "?") + " as “" + name + "”?"
 		}
 	}
-	c.intents, c.ended = []intent.Intent{p.which}, func(error) { saved(name) }
+	c.ended = func(error) { saved(name) }
 	c.via = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		if which.Browser != "" {
 			return b.Client.On(which.Browser).Save(ctx, name, which, report)

@@ -80,12 +80,11 @@ func (b *Browse) moveTo() {
 }
 
 func (b *Browse) sendTo(part tree.Part, browser string) {
-	b.apply(change{
-		intents: []intent.Intent{part.Intent(intent.Intent{Kind: intent.Send})},
-		via: func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
-			return b.Client.Send(ctx, which, browser, report)
-		},
-	})
+	c, _ := ending(intent.Send, "send", tree.Selection{part}, b.Tree.Spares)
+	c.via = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+		return b.Client.Send(ctx, which, browser, report)
+	}
+	b.apply(c)
 }
 
 // front is the tab that a window shows.

@@ -3,7 +3,6 @@ package actions
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -49,11 +48,15 @@ func (b *Browse) mute() {
 // largeClose is the most tabs that close without a question.
 const largeClose = 10
 
-func (b *Browse) close(s tree.Selection, byMarks bool) { b.apply(b.closing(s, byMarks)) }
+func (b *Browse) close(s tree.Selection, spares sparer, byMarks bool) {
+	b.apply(b.closing(s, spares, "close", byMarks))
+}
 
 // closing is the change that closes tabs, with a question if it deserves one.
-func (b *Browse) closing(s tree.Selection, byMarks bool) change {
-	c, tabs := change{intents: s.Intents(intent.Intent{Kind: intent.Close}), verb: "close", keepMarks: !byMarks}, s.Tabs()
+func (b *Browse) closing(s tree.Selection, spares sparer, verb string, byMarks bool) change {
+	c, s := ending(intent.Close, verb, s, spares)
+	c.keepMarks = !byMarks
+	tabs := s.Tabs()
 	for _, part := range s {
 		counts := map[model.WindowID]int{}
 		for _, tab := range part.Tabs {
@@ -72,7 +75,7 @@ func (b *Browse) closing(s tree.Selection, byMarks bool) change {
 		c.warnings = append(c.warnings, "The filter hides "+model.Count(hidden, "marked tab")+".")
 	}
 	if len(tabs) > largeClose || len(c.warnings) > 0 {
-		c.question = fmt.Sprintf("Close %s?", intent.Name(tabs))
+		c.question = question(verb, tabs)
 	}
 	return c
 }

@@ -67,6 +67,14 @@ func (b *Browse) planTidy(t tidying) (c change, scope string) {
 		t.Rules = b.host.Rules
 	}
 	c = change{intents: s.Intents(t.Intent), verb: "apply", scope: scope}
+	if t.Kind == intent.Sleep {
+		spares := always(b.Tree.FilterSpares())
+		if b.Tree.Aim(true) == keymap.Marks {
+			spares = b.Tree.Spares
+		}
+		c, _ = ending(intent.Sleep, "apply", s, spares)
+		c.scope = scope
+	}
 	for i, part := range s {
 		if r := b.Tree.Row(); t.Kind == intent.Merge && r != nil && r.Window != nil && r.Browser == part.Browser {
 			c.intents[i].To, scope = ref(r.Window.ID), "into "+r.Browser.WindowLabel(r.Window.ID)

@@ -21,13 +21,26 @@ func Plan(b *model.Browser, o intent.Outcome) (warnings, lines []string) {
 	if len(o.EndsShared) > 0 {
 		warnings = append(warnings, "This ends a group that is shared with others: "+strings.Join(o.EndsShared, ", ")+".")
 	}
+	var edited []*model.Tab
+	for tab := range b.Tabs() {
+		if o.Shown[tab.ID].Protection&model.Edited != 0 {
+			edited = append(edited, tab)
+		}
+	}
+	if len(edited) > 0 {
+		warnings = append(warnings, "What was typed into "+intent.Name(edited)+" will be lost.")
+	}
 	for _, note := range o.Notes {
 		warnings = append(warnings, note+".")
 	}
 	for _, id := range o.Closed {
 		if tab := b.Tab(id); tab != nil {
 			name := intent.Name([]*model.Tab{tab})
-			lines = append(lines, "close "+name+strings.Repeat(" ", max(2, hostColumn-ansi.StringWidth(name)))+tab.Text().Host)
+			line := "close " + name + strings.Repeat(" ", max(2, hostColumn-ansi.StringWidth(name))) + tab.Text().Host
+			if states := tab.Protection(); states != 0 {
+				line += "  (" + states.String() + ")"
+			}
+			lines = append(lines, line)
 		}
 	}
 	for _, call := range o.Calls {

@@ -57,26 +57,30 @@ func (d *Draft) Command() *exec.Cmd {
 }
 
 // Read returns the intent that makes the edit, given how the editor ended.
-// Decode turns the file into text. After an *outline.Mistake the file can be
-// edited again; after any other error it is gone.
+// Decode turns the file into text. The file is kept after any error that may leave
+// work in it, and after an *outline.Mistake it can be edited again.
 func (d *Draft) Read(ran error, decode func([]byte) (string, error)) (in intent.Intent, err error) {
-	defer func() {
-		if _, mistake := errors.AsType[*outline.Mistake](err); err != nil && !mistake {
-			d.Discard()
-		}
-	}()
-	if ran != nil {
-		return in, fmt.Errorf("nothing was changed: the editor %s failed (%w); $VISUAL or $EDITOR chooses another", program("vi"), ran)
-	}
 	data, err := os.ReadFile(d.Path)
 	if err != nil {
 		return in, fmt.Errorf("reading the edit: %w", err)
 	}
+	if ran != nil {
+		err = fmt.Errorf("nothing was changed: the editor %s failed (%w); $VISUAL or $EDITOR chooses another", program("vi"), ran)
+		if string(data) != d.outline.Text {
+			return in, fmt.Errorf("%w; %s", err, d.Kept())
+		}
+		d.Discard()
+		return in, err
+	}
 	text, err := decode(data)
 	if err != nil {
-		return in, fmt.Errorf("reading the edit: %w", err)
+		return in, fmt.Errorf("reading the edit: %w; %s", err, d.Kept())
 	}
-	return d.outline.Parse(text)
+	in, err = d.outline.Parse(text)
+	if errors.Is(err, outline.ErrEmpty) {
+		d.Discard()
+	}
+	return in, err
 }
 
 // Kept says where the text is, for when an edit is given up with work in it.

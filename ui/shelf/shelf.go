@@ -208,10 +208,10 @@ func (s *shelf) delete(e layout.Entry) {
 		warning += " and " + model.Count(e.Versions-1, "earlier version")
 	}
 	dialog.Open(s.desk, &dialog.Dialog{
-		Title: "Delete " + what + "?", Warnings: []string{warning + ". This cannot be undone."}, Verb: "delete",
+		Title: "Delete " + what + "?", Warnings: []string{warning + ". Undo brings it back."}, Verb: "delete",
 		Yes: func() {
-			s.desk.Start(func(context.Context, func(intent.Progress)) desk.Then {
-				err := s.desk.Client.Library().Delete(e.Name)
+			s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) desk.Then {
+				_, err := s.desk.Client.Delete(ctx, e.Name)
 				return func() {
 					if s.list("", nil); err != nil {
 						s.desk.Fail(err.Error())

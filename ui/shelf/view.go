@@ -90,7 +90,7 @@ func (s *shelf) drawContents(th *paint.Theme, width, height int) []string {
 		box.Title = "Restores to " + model.Clean(s.desk.Here().Name) + ", the cursor's browser"
 	}
 	if c.entry.Recovery {
-		box.Lines = append(box.Lines, th.Paragraph(th.Good, "★ The backup to go back to after a crash or a quit", width-2)...)
+		box.Lines = append(box.Lines, th.Paragraph(th.Good, "★ What there is to recover after a crash or a quit", width-2)...)
 	}
 	c.tree.Raised = s.inside
 	if rest := height - len(box.Lines) - 2; rest >= 5 {

@@ -7,8 +7,9 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// Marks is a set of tabs for each browser id.
-type Marks map[string]map[model.TabID]bool
+// Marks is a set of tabs for each browser id. Each has the states that spare it from
+// a close or a sleep: none if it was marked by hand, and more if it was swept up.
+type Marks map[string]map[model.TabID]model.Protection
 
 // Len counts the marked tabs.
 func (m Marks) Len() (n int) {
@@ -18,16 +19,17 @@ func (m Marks) Len() (n int) {
 	return n
 }
 
-func (m Marks) set(b *model.Browser, tabs []*model.Tab, on func(marked bool) bool) {
+func (m Marks) set(b *model.Browser, tabs []*model.Tab, spares model.Protection, on func(marked bool) bool) {
 	if m[b.ID] == nil {
-		m[b.ID] = make(map[model.TabID]bool, len(tabs))
+		m[b.ID] = make(map[model.TabID]model.Protection, len(tabs))
 	}
 	ids := m[b.ID]
 	for _, tab := range tabs {
-		if on(ids[tab.ID]) {
-			ids[tab.ID] = true
-		} else {
+		switch _, marked := ids[tab.ID]; {
+		case !on(marked):
 			delete(ids, tab.ID)
+		case !marked:
+			ids[tab.ID] = spares
 		}
 	}
 }
@@ -35,7 +37,7 @@ func (m Marks) set(b *model.Browser, tabs []*model.Tab, on func(marked bool) boo
 func (m Marks) count(b *model.Browser, tabs []*model.Tab) (n int) {
 	if ids := m[b.ID]; len(ids) > 0 {
 		for _, tab := range tabs {
-			if ids[tab.ID] {
+			if _, marked := ids[tab.ID]; marked {
 				n++
 			}
 		}
@@ -51,12 +53,12 @@ func (m Marks) follow(state *model.State) {
 			delete(m, browser)
 			continue
 		}
-		for id := range ids {
+		for id, spares := range ids {
 			if tab := b.Tab(id); tab == nil {
 				delete(ids, id)
 			} else if tab.ID != id {
 				delete(ids, id)
-				ids[tab.ID] = true
+				ids[tab.ID] = spares
 			}
 		}
 	}
@@ -83,22 +85,22 @@ func (t *Tree) countHidden() {
 }
 
 // Mark marks the tabs of the cursor's row, or unmarks them if all are marked.
-func (t *Tree) Mark() { t.toggle(Selection{t.Under(t.Row())}) }
+func (t *Tree) Mark() { t.toggle(Selection{t.Under(t.Row())}, t.rowSpares(t.Row())) }
 
 // MarkAll marks every tab that is shown, or unmarks them if all are marked.
-func (t *Tree) MarkAll() { t.toggle(t.Shown()) }
+func (t *Tree) MarkAll() { t.toggle(t.Shown(), t.FilterSpares()) }
 
-func (t *Tree) toggle(s Selection) {
+func (t *Tree) toggle(s Selection, spares model.Protection) {
 	on := slices.ContainsFunc(s, func(p Part) bool { return t.marks.count(p.Browser, p.Tabs) < len(p.Tabs) })
 	for _, part := range s {
-		t.marks.set(part.Browser, part.Tabs, func(bool) bool { return on })
+		t.marks.set(part.Browser, part.Tabs, spares, func(bool) bool { return on })
 	}
 }
 
 // InvertMarks flips the mark of every tab that is shown.
 func (t *Tree) InvertMarks() {
 	for _, part := range t.Shown() {
-		t.marks.set(part.Browser, part.Tabs, func(marked bool) bool { return !marked })
+		t.marks.set(part.Browser, part.Tabs, t.FilterSpares(), func(marked bool) bool { return !marked })
 	}
 }
 
@@ -142,7 +144,7 @@ func (r *Range) Extend() {
 	}
 	for i := min(r.at, t.cursor); i <= max(r.at, t.cursor) && i < len(t.rows); i++ {
 		if row := &t.rows[i]; row.Kind == TabRow || row.Folded {
-			t.marks.set(row.Browser, t.shown[row.from:row.to], func(bool) bool { return true })
+			t.marks.set(row.Browser, t.shown[row.from:row.to], t.rowSpares(row), func(bool) bool { return true })
 		}
 	}
 }

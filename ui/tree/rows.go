@@ -17,11 +17,12 @@ const (
 	signPlaying = "♪"
 	signLoading = "↻"
 	signAsleep  = "☾"
+	signEdited  = "✎"
 	signOwned   = "◆"
 )
 
 // Legend explains the signs.
-const Legend = signActive + " active  " + signPinned + " pinned  " + signPlaying + " playing  " +
+const Legend = signActive + " active  " + signPinned + " pinned  " + signPlaying + " playing  " + signEdited + " edited  " +
 	signLoading + " loading  " + signAsleep + " asleep  " + signOwned + " owned"
 
 type badge struct {
@@ -95,6 +96,12 @@ func tabBadges(th *paint.Theme, r *Row) (badges []badge) {
 		badges = append(badges, badge{th.Warn, " muted"})
 	} else if r.Tab.Audible {
 		badges = append(badges, badge{th.Good, " " + signPlaying})
+	}
+	if r.Tab.Edited {
+		badges = append(badges, badge{th.Warn, " " + signEdited})
+	}
+	if r.Tab.Redirected() && r.Tab.URL != "about:blank" && model.Host(r.Tab.URL) != model.Host(r.Tab.Restored.URL) {
+		badges = append(badges, badge{th.Warn, "  for " + model.Clean(model.Host(r.Tab.Restored.URL))})
 	}
 	if r.Tab.Asleep() {
 		badges = append(badges, badge{th.Dim, " " + signAsleep})

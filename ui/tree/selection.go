@@ -65,7 +65,7 @@ func (t *Tree) Selection() (s Selection) {
 	for _, b := range t.state.Browsers {
 		part, ids := Part{Browser: b}, t.marks[b.ID]
 		for tab := range b.Tabs() {
-			if ids[tab.ID] {
+			if _, marked := ids[tab.ID]; marked {
 				part.Tabs = append(part.Tabs, tab)
 			}
 		}
@@ -74,6 +74,26 @@ func (t *Tree) Selection() (s Selection) {
 		}
 	}
 	return s
+}
+
+// FilterSpares returns the states that spare a tab when all that is shown is taken.
+func (t *Tree) FilterSpares() model.Protection { return t.filter.Spares() }
+
+// rowSpares returns the states that spare a row's tabs. Under a filter, a heading
+// stands for what a query has found.
+func (t *Tree) rowSpares(r *Row) model.Protection {
+	if r.Kind == TabRow || t.typed == "" && r.Kind != BrowserRow {
+		return 0
+	}
+	return t.FilterSpares()
+}
+
+// Spares returns the states that spare a tab of the Selection from a close or a sleep.
+func (t *Tree) Spares(b *model.Browser, tab *model.Tab) model.Protection {
+	if t.marks.Len() > 0 {
+		return t.marks[b.ID][tab.ID]
+	}
+	return t.rowSpares(t.Row())
 }
 
 // Aim says what an action would be aimed at, if it takes marks or not.

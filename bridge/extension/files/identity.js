@@ -1,7 +1,8 @@
 // Who this browser is: an id that lasts, and the id of its present run.
 
 import { FILES } from "./build.js";
-import { run } from "./run.js";
+import { drain } from "./calls.js";
+import { lineage, run } from "./run.js";
 
 const PROTOCOL = 1;
 const KEPT_REPLACEMENTS = 5000;
@@ -36,6 +37,7 @@ export async function noteReplacement(id, old) {
 
 /** Describes the browser and this extension to the hub. */
 export async function about() {
+  await drain();
   const agent = /** @type {{userAgentData?: {brands: {brand: string, version: string}[]}}} */ (/** @type {unknown} */ (navigator));
   const brands = (agent.userAgentData?.brands ?? []).filter(({ brand }) => !/not.*brand/i.test(brand));
   const { brand, version } = brands.find((b) => b.brand !== "Chromium") ?? brands[0] ?? { brand: "Browser", version: "" };
@@ -44,9 +46,11 @@ export async function about() {
     files: FILES,
     id: (await chrome.storage.local.get("id")).id ?? (await newID()),
     run: await run,
+    lineage: await lineage(),
     brand: brand.replace(/^(Google|Microsoft) /, ""),
     version,
     pages: "scripting" in chrome,
+    keepsExtras: true,
     replaced: await replaced,
   };
 }

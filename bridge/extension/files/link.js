@@ -1,5 +1,6 @@
 // Finds the hub, proves who we are, and passes its requests on, for ever.
 
+import { takeOver } from "./backup.js";
 import { show } from "./button.js";
 import { newNonce, proof } from "./handshake.js";
 import { log } from "./log.js";
@@ -9,6 +10,8 @@ import { detachAll } from "./pages.js";
 
 const PROBE_MS = 250;
 const REFUSED_MS = 2000;
+// A connection that ends sooner than this has failed, and each such doubles the pause.
+const BRIEF_MS = 250;
 // The hub pings every few seconds, so this much silence is a dead socket.
 const SILENCE_MS = 8000;
 
@@ -18,7 +21,9 @@ const SILENCE_MS = 8000;
 export async function keepConnected() {
   log("info", "the worker started");
   show("waiting");
+  takeOver();
   await detachAll();
+  let failures = 0;
   for (;;) {
     let pause = PROBE_MS;
     try {
@@ -33,12 +38,15 @@ export async function keepConnected() {
         cache: "no-store",
         signal: AbortSignal.timeout(SILENCE_MS),
       });
+      const began = performance.now();
       const outcome = await connect(pairing);
       if (outcome === "served") {
         log("warning", "the connection to the hub ended");
         show("waiting");
+        failures = performance.now() - began < BRIEF_MS ? failures + 1 : 0;
+        pause = failures && Math.min(REFUSED_MS, 2 ** failures * 25);
+        takeOver();
         await detachAll();
-        pause = 0;
       } else if (outcome === "refused") {
         log("warning", `what listens on port ${pairing.port} did not prove to be the hub`);
         show("refused");

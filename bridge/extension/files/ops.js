@@ -1,49 +1,28 @@
-// All that the hub can ask for: any chrome.* call or event by name, and a few
-// fixed page functions.
+// All that the hub can ask for: any chrome.* call or event by name, a few fixed
+// page functions, and what the extension kept while no hub was there.
 
+import { making } from "./asleep.js";
+import { copies, handOver } from "./backup.js";
+import { call, find } from "./calls.js";
+import { backdate, onExtras, summaries } from "./extras.js";
 import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
 import { runInPage } from "./pages.js";
+import { receipts } from "./receipts.js";
 
 /** @typedef {import("./link.js").Header} Header */
 /** @typedef {(...args: unknown[]) => unknown} Callable */
 /** @typedef {{addListener: Callable, removeListener: Callable}} ChromeEvent */
 
-/**
- * Looks up a dotted name under chrome.
- * @param {string} name
- * @returns {{owner: unknown, member: unknown}}
- */
-function find(name) {
-  /** @type {unknown} */
-  let owner;
-  /** @type {unknown} */
-  let member = chrome;
-  for (const part of name.split(".")) {
-    owner = member;
-    member = owner && typeof owner === "object" && !(part in Object.prototype) ? Reflect.get(owner, part) : undefined;
-  }
-  return { owner, member };
-}
-
 /** @param {string} name */
 const has = (name) => find(name).member !== undefined;
 
-/** @param {{method: string, args?: unknown[], callback?: boolean}} request */
-function call({ method, args, callback }) {
-  const { owner, member } = find(method);
-  if (typeof member !== "function") throw new Error(`this browser has no method chrome.${method}`);
-  if (!callback) return member.apply(owner, args ?? []);
-  return new Promise((resolve, reject) => {
-    /** @type {Callable} */
-    const done = (...values) => {
-      const failure = chrome.runtime.lastError;
-      if (failure) reject(new Error(failure.message));
-      else resolve(values.length > 1 ? values : values[0]);
-    };
-    member.apply(owner, [...(args ?? []), done]);
-  });
-}
+const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras }));
+
+const extras = async () => ({ tabs: await summaries(), receipts: await receipts });
+
+/** @param {number} id */
+const asleep = async (id) => void (await making.get(id));
 
 /**
  * Serves one connection. Its listeners end with it.
@@ -61,7 +40,7 @@ export function serve(send) {
 
   /** @param {{key: string, event: string, args?: unknown[]}} request */
   async function watch({ key, event, args }) {
-    const source = /** @type {Partial<ChromeEvent> | undefined} */ (event === "tabtiller.onLog" ? onLog : find(event).member);
+    const source = /** @type {Partial<ChromeEvent> | undefined} */ (ownEvents.get(event) ?? find(event).member);
     if (!source?.addListener) throw new Error(`this browser has no event chrome.${event}`);
     unwatch({ key });
     /** @type {Callable} */
@@ -72,7 +51,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, ping() {} }));
+  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, backdate, asleep, copies, handOver, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */

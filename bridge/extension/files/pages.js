@@ -1,5 +1,6 @@
 // The fixed functions that may run in a page. They only read, in the
 // extension's own isolated world.
+import { making } from "./asleep.js";
 
 /** Runs in the page, so it can use nothing outside itself. */
 function peek() {
@@ -59,5 +60,5 @@ export async function runInPage(request) {
 export async function detachAll() {
   const targets = (await chrome.debugger?.getTargets().catch(() => [])) ?? [];
   // Chrome refuses for those that are someone else's.
-  await Promise.allSettled(targets.filter((t) => t.attached).map((t) => chrome.debugger.detach(t.tabId ? { tabId: t.tabId } : { targetId: t.id })));
+  await Promise.allSettled(targets.filter((t) => t.attached && !making.has(t.tabId ?? 0)).map((t) => chrome.debugger.detach(t.tabId ? { tabId: t.tabId } : { targetId: t.id })));
 }

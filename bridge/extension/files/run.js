@@ -9,6 +9,7 @@
 const REASON_MS = 2000;
 const STARTUP_MS = 200;
 const WITNESS_MS = 500;
+const KEPT_RUNS = 30;
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -42,12 +43,25 @@ async function recover() {
   return started ? undefined : id;
 }
 
+/**
+ * Returns this profile's latest runs, oldest first. They tell it from a copy of it,
+ * which has the same id.
+ * @returns {Promise<string[]>}
+ */
+export async function lineage() {
+  const { runs, run: last } = await chrome.storage.local.get(["runs", "run"]);
+  if (Array.isArray(runs)) return runs;
+  return typeof last === "string" ? [last] : [];
+}
+
 async function find() {
   const stored = (await chrome.storage.session.get("run")).run;
   if (typeof stored === "string") return stored;
   const id = (await recover()) ?? crypto.randomUUID();
+  const runs = [...(await lineage()).filter((other) => other !== id), id].slice(-KEPT_RUNS);
   await chrome.storage.session.set({ run: id });
   // With a full disk, a reload only counts as a restart.
+  await chrome.storage.local.set({ runs }).catch(() => {});
   keep(id).catch(() => {});
   return id;
 }

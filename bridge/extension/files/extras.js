@@ -1,0 +1,124 @@
+// What Chrome does not say about a tab. It is kept here, and not in the hub,
+// because it must be followed while no hub runs. It lasts as long as the run.
+import { newEvent } from "./event.js";
+
+const KEY = "tab ";
+const SAVE_MS = 20;
+
+/** @typedef {{url: string, title?: string}} Page */
+/**
+ * @typedef {object} Extras
+ * @property {number} [used] When the tab was last shown or left.
+ * @property {Record<string, "person" | "debugger">} [typed] Who typed into each document that holds text.
+ * @property {Page} [restored] The page that it was reopened for, until the person uses it.
+ * @property {number} [shownIn] The window that shows it.
+ */
+
+/** @type {Promise<Map<number, Extras>>} */
+const tabs = chrome.storage.session.get(null).then((stored) => {
+  const entries = Object.entries(stored).filter(([key]) => key.startsWith(KEY));
+  return new Map(entries.map(([key, extras]) => [Number(key.slice(KEY.length)), /** @type {Extras} */ (extras)]));
+});
+
+/** Fires with a tab's id and its summary. */
+export const onExtras = newEvent();
+
+/** @type {Set<number>} */
+const unsaved = new Set();
+
+/** @param {number} id */
+function saveSoon(id) {
+  if (unsaved.size === 0) setTimeout(save, SAVE_MS);
+  unsaved.add(id);
+}
+
+async function save() {
+  const all = await tabs;
+  const ids = [...unsaved];
+  unsaved.clear();
+  await chrome.storage.session.remove(ids.filter((id) => !all.has(id)).map((id) => KEY + id));
+  await chrome.storage.session.set(Object.fromEntries(ids.filter((id) => all.has(id)).map((id) => [KEY + id, all.get(id)])));
+}
+
+/**
+ * What the hub is told of a tab.
+ * @param {Extras} extras
+ */
+function summary({ used, typed, restored }) {
+  const typists = Object.values(typed ?? {});
+  return { used, restored, typedBy: typists.includes("person") ? "person" : typists[0] };
+}
+
+/**
+ * Edits a tab's extras, and tells the hub if that is news.
+ * @param {number} id
+ * @param {(extras: Extras) => void} edit
+ */
+export async function update(id, edit) {
+  const all = await tabs;
+  const extras = all.get(id) ?? {};
+  const [stored, told] = [JSON.stringify(extras), JSON.stringify(summary(extras))];
+  edit(extras);
+  if (JSON.stringify(extras) === stored) return;
+  all.set(id, extras);
+  saveSoon(id);
+  if (JSON.stringify(summary(extras)) !== told) onExtras.emit(id, summary(extras));
+}
+
+/** Returns every tab's summary, by id. */
+export async function summaries() {
+  return Object.fromEntries(Array.from(await tabs, ([id, extras]) => [id, summary(extras)]));
+}
+
+/**
+ * Gives tabs the ages that they had before a restart, unless they have been shown since.
+ * @param {Record<string, number>} times
+ */
+export async function backdate(times) {
+  for (const [id, used] of Object.entries(times)) {
+    await update(Number(id), (extras) => {
+      extras.used ??= used;
+    });
+  }
+}
+
+/**
+ * Stamps the tabs that a window shows and those that it showed until now. The hub
+ * does the same from the same event, so it is not told.
+ * @param {{windowId: number, tabIds: number[]}} shown
+ */
+async function stamp({ windowId, tabIds }) {
+  const now = Date.now();
+  const all = await tabs;
+  for (const id of tabIds) all.set(id, all.get(id) ?? {});
+  for (const [id, extras] of all) {
+    if (extras.shownIn !== windowId && !tabIds.includes(id)) continue;
+    extras.used = now;
+    extras.shownIn = tabIds.includes(id) ? windowId : undefined;
+    saveSoon(id);
+  }
+}
+
+chrome.tabs.onHighlighted.addListener(stamp);
+chrome.tabs.query({ highlighted: true }).then((shown) => {
+  for (const { id = 0, windowId } of shown) {
+    update(id, (extras) => {
+      extras.shownIn = windowId;
+    });
+  }
+});
+
+chrome.tabs.onRemoved.addListener(async (id) => {
+  (await tabs).delete(id);
+  saveSoon(id);
+});
+
+chrome.tabs.onReplaced.addListener(async (id, old) => {
+  const all = await tabs;
+  const extras = all.get(old);
+  if (!extras) return;
+  all.delete(old);
+  all.set(id, extras);
+  saveSoon(old);
+  saveSoon(id);
+});

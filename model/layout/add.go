@@ -1,0 +1,61 @@
+package layout
+
+import "slices"
+
+// Append returns the window with another's tabs behind its own. A group joins the
+// one that has its title.
+func (w Window) Append(other Window) Window {
+	w = w.normalized()
+	ids := map[GroupID]GroupID{}
+	for _, g := range other.Groups {
+		at := slices.IndexFunc(w.Groups, func(own Group) bool { return own.Title != "" && own.Title == g.Title })
+		if at < 0 {
+			at = len(w.Groups)
+			w.Groups = append(w.Groups, g)
+			w.Groups[at].ID = GroupID(at + 1)
+		}
+		ids[g.ID] = w.Groups[at].ID
+	}
+	for _, t := range other.Tabs {
+		t.Group = ids[t.Group]
+		w.Tabs = append(w.Tabs, t)
+	}
+	return w.normalized()
+}
+
+// Add returns the layout with those of more's tabs that it does not have. They
+// join the window that has their window's name, that shares pages with it, or that
+// like it is only part of one.
+func (l Layout) Add(more Layout) Layout {
+	m := more.Match(l.Browser())
+	l.Windows = slices.Clone(l.Windows)
+	old := len(l.Windows)
+	for i, w := range more.Windows {
+		fresh := more.Only(func(window, tab int) bool { return window == i && m.Tabs[i][tab] == nil })
+		if len(fresh.Windows) == 0 {
+			continue
+		}
+		at := slices.IndexFunc(l.Windows[:old], func(own Window) bool { return own.Part && w.Part && own.Name == w.Name })
+		if paired := m.Windows[i]; at < 0 && paired != nil && !w.Part {
+			at = int(paired.ID) - 1
+		}
+		if at < 0 {
+			l.Windows = append(l.Windows, fresh.Windows[0])
+		} else {
+			l.Windows[at] = l.Windows[at].Append(fresh.Windows[0])
+		}
+	}
+	l.Saved = more.Saved
+	return l
+}
+
+// AllBack returns the layout with every tab marked Back.
+func (l Layout) AllBack() Layout {
+	l = l.Normalized()
+	for _, w := range l.Windows {
+		for i := range w.Tabs {
+			w.Tabs[i].Back = true
+		}
+	}
+	return l
+}

@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// Attempt follows a wish through the rounds of its plan. When the browser turns
+// out otherwise than planned, it tells the plan's own shortfall, which the next
+// round makes good, from what the person has done meanwhile, which stands.
+type Attempt struct {
+	// base is the arrangement that the wish was made from.
+	base Arrangement
+	// planned are the tabs that a step names, and theirs those left to the person.
+	planned, theirs Set
+	// joined are the groups that a step adds tabs to.
+	joined map[model.GroupID]bool
+}
+
+// NewAttempt starts to follow a wish that was made from base.
+func NewAttempt(base Arrangement) *Attempt {
+	return &Attempt{base: base, planned: Set{}, theirs: Set{}, joined: map[model.GroupID]bool{}}
+}
+
+// Plans notes the steps of a round of the wish.
+func (a *Attempt) Plans(w Wish, steps []Step) {
+	moved := map[model.GroupID]bool{}
+	for _, s := range steps {
+		for _, id := range s.Tabs {
+			a.planned[id] = true
+		}
+		moved[s.Group] = moved[s.Group] || s.Op == MoveGroup
+		a.joined[s.Group] = a.joined[s.Group] || s.Op == Join
+	}
+	for _, s := range w.Strips {
+		for _, slot := range s.Slots {
+			if moved[slot.Group] {
+				a.planned[slot.Tab] = true
+			}
+		}
+	}
+}
+
+// Yield returns the wish with today's ids, and without whatever would take back a
+// change that someone else has made. The browser is in the arrangement now.
+func (a *Attempt) Yield(w Wish, today Renaming, now Arrangement) Wish {
+	w, a.base = today.Wish(w), today.Arrangement(a.base)
+	from, to := Differing(a.base, w.Arrangement)
+	a.yieldLooks(w.Looks, to, now)
+	a.yieldTabs(from, to, now)
+
+	// The windows that the wish leaves alone are wanted as they are now.
+	w.Strips, a.base.Strips = to.Strips, from.Strips
+	for _, s := range now.Clone().Strips {
+		if from.Strip(s.Window) == nil && to.Strip(s.Window) == nil {
+			copied := *s
+			w.Strips = append(w.Strips, s)
+			a.base.Strips = append(a.base.Strips, &copied)
+		}
+	}
+	return w
+}
+
+// yieldTabs edits the strips of to, which are those that the wish changes.
+func (a *Attempt) yieldTabs(from, to, now Arrangement) {
+	was, wanted, live := from.places(), to.places(), now.places()
+	unplanned := now.Clone()
+	unplanned.Strips = slices.DeleteFunc(unplanned.Strips, func(s *Strip) bool { return to.Strip(s.Window) == nil })
+	unplanned.Take(a.planned)
+	moved := movers(wanted, unplanned)
+	for id, want := range wanted {
+		at, exists := live[id]
+		if !exists {
+			continue
+		}
+		start, old := was[id]
+		// A move to an index that had shifted can end in any group that there was.
+		if _, known := from.Looks[at.Group]; a.planned[id] && (known || at.Group == model.NoGroup) {
+			at.Group = want.Group
+		}
+		a.theirs[id] = a.theirs[id] || !old || moved[id] || !at.between(start, want)
+	}
+	for _, s := range to.Strips {
+		start, current := from.Strip(s.Window), now.Strip(s.Window)
+		if start != nil && current != nil && current.Active != start.Active {
+			// A tab that arrives in a window may take the front, and has to give it back.
+			if arrived := start.Index(current.Active) < 0 && s.Index(current.Active) >= 0; !arrived {
+				s.Active = 0
+			}
+		}
+		for i, slot := range s.Slots {
+			if at, exists := live[slot.Tab]; exists && was[slot.Tab].Muted == slot.Muted {
+				s.Slots[i].Muted = at.Muted
+			}
+		}
+	}
+	to.Take(a.theirs)
+}
+
+func (a *Attempt) yieldLooks(looks map[model.GroupID]model.Look, to, now Arrangement) {
+	// Chrome expands a group when one of its tabs comes to the front, as it may
+	// where tabs come and go. The plan then collapses it again.
+	shaken := maps.Clone(a.joined)
+	for _, s := range to.Strips {
+		if start := a.base.Strip(s.Window); start == nil || len(start.Slots) != len(s.Slots) || start.Active != s.Active {
+			for _, slot := range s.Slots {
+				shaken[slot.Group] = true
+			}
+		}
+	}
+	for id, wanted := range looks {
+		was, old := a.base.Looks[id]
+		current, exists := now.Looks[id]
+		if !old || !exists {
+			continue
+		}
+		merged := mergeLook(was, wanted, current)
+		if shaken[id] && wanted.Collapsed {
+			merged.Collapsed = true
+		}
+		looks[id], a.base.Looks[id] = merged, current
+	}
+}

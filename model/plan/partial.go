@@ -1,0 +1,65 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/model"
+)
+
+// CutShort returns the change as it really turned out, for a plan that ended in
+// the arrangement now before it had sent its close. What others did meanwhile is
+// no part of it.
+func (c Change) CutShort(now Arrangement) Change {
+	before, planned, strangers := c.Before.places(), c.After.places(), Set{}
+	for id, at := range now.places() {
+		from, old := before[id]
+		to, stays := planned[id]
+		if !stays {
+			to = from
+		}
+		_, opened := c.Opened[id]
+		strangers[id] = !opened && (!old || !at.between(from, to))
+	}
+	after := now.Clone()
+	after.Take(strangers)
+	after.Strips = slices.DeleteFunc(after.Strips, func(s *Strip) bool { return len(s.Slots) == 0 })
+	for id, was := range c.Before.Looks {
+		look, exists := after.Looks[id]
+		if exists && look != c.After.Looks[id] {
+			after.Looks[id] = was
+		}
+	}
+	c.Before = c.Before.Clone()
+	c.Before.Take(strangers)
+	c.After, c.Closed = after, nil
+	c.trimLooks()
+	return c
+}
+
+// Sparing returns the change for some of its Closed tabs having stayed open.
+func (c Change) Sparing(open func(model.TabID) bool) Change {
+	settled := Set{}
+	for id := range c.After.places() {
+		settled[id] = true
+	}
+	closed := map[model.TabID]Page{}
+	for id, page := range c.Closed {
+		if !open(id) {
+			closed[id], settled[id] = page, true
+		}
+	}
+	if len(closed) == len(c.Closed) {
+		return c
+	}
+	after := From(c.After)
+	for _, s := range c.Before.Strips {
+		after.addUnmentioned(s, settled)
+		for _, slot := range s.Slots {
+			if _, kept := after.Looks[slot.Group]; !kept && !settled[slot.Tab] && slot.Group != model.NoGroup {
+				after.Looks[slot.Group] = c.Before.Looks[slot.Group]
+			}
+		}
+	}
+	c.After, c.Closed = after.Arrangement, closed
+	return c
+}
