@@ -3,7 +3,7 @@
 #   make test            run the tests; RACE=1 adds the race detector
 #   make bench           time everything beside its baseline; BENCH=Growth picks a part
 #   make screenshots     draw the manual's pictures
-#   make soak            break things at random for ten minutes; SOAK=1h for longer
+#   make soak            break things at random, twice for ten minutes; SOAK=1h for longer
 #   make lint            check the Go code and the extension
 #   make docs            rewrite docs/commands.md and docs/keys.md
 #   make dist            build the release archives in dist/

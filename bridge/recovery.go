@@ -12,9 +12,9 @@ import (
 )
 
 // backups lists the backups once the hub, if there can be one, has written what is
-// due. With wait, a browser gets a moment to find a hub that has just started.
-func (c *Client) backups(ctx context.Context, wait bool) ([]layout.Entry, []wire.BrowserInfo, error) {
-	status, _ := ask(ctx, c, wire.OpFlush, wire.StatusRequest{Wait: wait}) // With no hub, no run is known to go on.
+// due. A browser gets a moment to find a hub that has just started.
+func (c *Client) backups(ctx context.Context) ([]layout.Entry, []wire.BrowserInfo, error) {
+	status, _ := ask(ctx, c, wire.OpFlush, wire.None{}) // With no hub, no run is known to go on.
 	running := map[string]string{}
 	for _, b := range status.Browsers {
 		running[b.ID] = b.Run
@@ -23,10 +23,10 @@ func (c *Client) backups(ctx context.Context, wait bool) ([]layout.Entry, []wire
 	return entries, status.Browsers, cmp.Or(ctx.Err(), err)
 }
 
-// Backups describes every backup, newest first, and marks for each browser what
+// Backups describes each browser's backups, newest first, and marks what
 // there is to recover. It needs no browser.
 func (c *Client) Backups(ctx context.Context) ([]layout.Entry, error) {
-	entries, _, err := c.backups(ctx, false)
+	entries, _, err := c.backups(ctx)
 	return slices.DeleteFunc(entries, func(e layout.Entry) bool { return e.Tabs == 0 }), err
 }
 
@@ -44,7 +44,7 @@ type Recovery struct {
 // that is connected or has backups. A profile that is new is offered the tabs of
 // one that has gone, as when the extension was removed and loaded again.
 func (c *Client) Recovery(ctx context.Context) (Recovery, error) {
-	entries, connected, err := c.backups(ctx, true)
+	entries, connected, err := c.backups(ctx)
 	if err != nil {
 		return Recovery{}, err
 	}

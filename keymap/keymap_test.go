@@ -62,3 +62,13 @@ func TestBadOverrides(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyInTheConfigWinsOverANewerDefault(t *testing.T) {
+	m, err := New(map[string][]string{"close": {"b"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m.Key("close") != "b" || m.Key("recover") != "" || m.Key("dismiss") != "B" {
+		t.Errorf("close is %q, recover %q and dismiss %q", m.Key("close"), m.Key("recover"), m.Key("dismiss"))
+	}
+}

@@ -76,6 +76,9 @@ func (b *Browser) tabUpdated(e Event) error {
 	t.Audible, t.MutedInfo, t.OpenerTabID, t.SplitViewID = page.Audible, page.MutedInfo, page.OpenerTabID, page.SplitViewID
 	t.Discarded, t.AutoDiscardable, t.Frozen = page.Discarded, page.AutoDiscardable, page.Frozen
 	if change.Pinned != nil {
+		if t.Pinned && !*change.Pinned {
+			t.unpinned = e.Time
+		}
 		t.Pinned = *change.Pinned
 	}
 	if change.GroupID != nil {

@@ -9,6 +9,13 @@ import (
 // with the copy that stays. Pinned, active, playing, edited and owned copies
 // stay, and so does one copy in each group; failing those, the one used last.
 func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
+	surplus, _ := b.Copies(tabs)
+	return surplus
+}
+
+// Copies returns the Duplicates, and the further copies that stay only because of
+// their Protection.
+func (b *Browser) Copies(tabs []*Tab) (surplus map[TabID]*Tab, protectedCopies []*Tab) {
 	type page struct {
 		url       string
 		incognito bool
@@ -32,7 +39,7 @@ func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
 		}
 		return loose
 	}
-	surplus := map[TabID]*Tab{}
+	surplus = map[TabID]*Tab{}
 	for _, same := range copies {
 		if len(same) == 1 {
 			continue
@@ -46,10 +53,13 @@ func (b *Browser) Duplicates(tabs []*Tab) map[TabID]*Tab {
 				kept[t.GroupID] = t
 			} else if standing(t) != protected {
 				surplus[t.ID] = twin
+			} else if t.Protection() != 0 {
+				protectedCopies = append(protectedCopies, t)
 			}
 		}
 	}
-	return surplus
+	slices.SortFunc(protectedCopies, func(x, y *Tab) int { return cmp.Compare(x.ID, y.ID) })
+	return surplus, protectedCopies
 }
 
 // LastUse is a number that grows with how recently a tab was used. The tab in

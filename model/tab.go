@@ -51,7 +51,9 @@ type Tab struct {
 	Restored *Page `json:"restored,omitempty"`
 
 	left *Departure
-	text *Text
+	// unpinned is when it last lost its pin, in Unix milliseconds.
+	unpinned int64
+	text     *Text
 }
 
 // MutedInfo says whether a tab is muted, and by whom.
@@ -72,20 +74,19 @@ type Departure struct {
 // Left returns the tab's latest departure from a group, or nil.
 func (t *Tab) Left() *Departure { return t.left }
 
-// ungroupTime is how soon after leaving its group a tab must close for the
-// leaving to have been part of the closing.
-const ungroupTime = 200 * time.Millisecond
+// closingTime is how soon after losing its group or its pin a tab must close for
+// that to have been part of the closing.
+const closingTime = 200 * time.Millisecond
 
-// GroupAtClose returns the group of a tab that is closing at a time, or nil.
-// Chrome takes a tab out of its group just before it closes it.
-func (b *Browser) GroupAtClose(t *Tab, at time.Time) *Group {
+// AtClose returns the group, or nil, and the pin of a tab that is closing at a
+// time. Chrome takes both away just before it closes a tab.
+func (b *Browser) AtClose(t *Tab, at time.Time) (group *Group, pinned bool) {
 	if g := b.Groups[t.GroupID]; g != nil {
-		return new(*g)
+		group = new(*g)
+	} else if t.left != nil && at.Sub(t.left.At) < closingTime {
+		group = &t.left.Group
 	}
-	if t.left != nil && at.Sub(t.left.At) < ungroupTime {
-		return &t.left.Group
-	}
-	return nil
+	return group, t.Pinned || group == nil && at.UnixMilli()-t.unpinned < closingTime.Milliseconds()
 }
 
 // Address is the tab's URL, or the one it is on its way to if it has none yet.

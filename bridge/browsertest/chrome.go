@@ -84,7 +84,10 @@ func nameOf(t *model.Tab) string {
 func (w *World) Mirrored(tb testing.TB) {
 	tb.Helper()
 	Eventually(tb, func() error {
-		state, err := w.Client.State(Context(tb))
+		// A new client, unlike an old one, starts a hub that was stopped.
+		client := w.NewClient()
+		defer client.Close()
+		state, err := client.State(Context(tb))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -42,6 +43,8 @@ type backedUp struct {
 	// browser is the connection that the record follows; nil until that has been read.
 	browser *browser
 	dirty   bool
+	// arrived says that the record has not seen the mirror yet.
+	arrived bool
 	// collected says that the extension's own copies are in the record.
 	collected bool
 	// closed and undone are the addresses of the tabs that the person, and an undo,
@@ -56,8 +59,8 @@ type backedUp struct {
 func (h *Hub) installBackups() {
 	s := &backups{hub: h, library: library.New(h.Paths), wake: make(chan struct{}, 1), runs: map[string]*backedUp{}, unthinned: map[string]bool{}}
 	h.backups = s
-	handle(h, wire.OpFlush, func(r request, req wire.StatusRequest) (wire.Status, error) {
-		h.gather(r, req.Wait)
+	handle(h, wire.OpFlush, func(r request, _ wire.None) (wire.Status, error) {
+		h.gather(r, true)
 		s.save()
 		return h.status(r, wire.StatusRequest{})
 	})
@@ -94,6 +97,7 @@ func (s *backups) run() {
 	s.library.EmptyTrash()
 	config := time.NewTicker(backupDelay)
 	defer config.Stop()
+	defer s.save()
 	for ended := s.hub.ctx.Done(); s.hub.ctx.Err() == nil; {
 		select {
 		case <-ended:
@@ -199,7 +203,7 @@ func (s *backups) setAside(r *backedUp) error {
 		}
 		s.hub.locked(func() {
 			r.replaced = r.replaced[1:]
-			r.record.Notes = []string{library.OtherCandidate(name, l)}
+			r.record.Notes = append(slices.Clip(r.record.Notes), library.OtherCandidate(name, l))
 		})
 	}
 	return nil

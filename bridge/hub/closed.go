@@ -43,9 +43,9 @@ func (c *closedTabs) observe(b *browser, e model.Event) {
 	}
 	closed := intent.ClosedTab{
 		Browser: m.ID, Run: m.Run, URL: t.Page().URL, Title: t.Page().Title, Time: time.UnixMilli(e.Time),
-		Window: t.WindowID, Index: m.Window(t.WindowID).Index(t.ID), Pinned: t.Pinned,
+		Window: t.WindowID, Index: m.Window(t.WindowID).Index(t.ID),
 	}
-	closed.Group = m.GroupAtClose(t, closed.Time)
+	closed.Group, closed.Pinned = m.AtClose(t, closed.Time)
 	c.tabs = append(c.tabs[max(0, len(c.tabs)-maxClosed+1):], closed)
 }
 

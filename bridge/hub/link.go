@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +21,9 @@ const (
 	silenceTime = 8 * time.Second
 	// calmTime lets a burst of events pass before the browser is read again.
 	calmTime = 100 * time.Millisecond
+	// Chrome may never report the end of a load that began before the extension did.
+	// While such a tab seems to be loading, the browser is read again at doubling pauses.
+	firstRecheck, lastRecheck = time.Second, time.Minute
 	// After a failed greeting the browser is kept waiting, twice as long each time.
 	firstBackoff = 250 * time.Millisecond
 	maxDoublings = 6
@@ -86,17 +90,26 @@ func (b *browser) ping() {
 	}
 }
 
-// keepMirror reads the browser once, and again only when an event casts doubt
-// on the mirror.
+// keepMirror reads the browser once, and again only when the mirror is in doubt.
 func (b *browser) keepMirror() error {
 	if err := b.greet(); err != nil {
 		return err
 	}
+	early, pause := b.loadingAmong(nil), firstRecheck
 	for {
+		var recheck <-chan time.Time
+		if len(early) > 0 && pause <= lastRecheck {
+			recheck = time.After(pause)
+		}
 		select {
 		case <-b.peer.Done():
 			return nil
 		case <-b.doubt:
+		case <-recheck:
+			pause *= 2
+			if early = b.loadingAmong(early); len(early) == 0 {
+				continue
+			}
 		}
 		select {
 		case <-b.peer.Done():
@@ -107,6 +120,18 @@ func (b *browser) keepMirror() error {
 			return err
 		}
 	}
+}
+
+// loadingAmong returns those of some tabs, or with nil of all, that the mirror has as loading.
+func (b *browser) loadingAmong(ids []model.TabID) (loading []model.TabID) {
+	b.View(func(m *model.Browser) {
+		for t := range m.Tabs() {
+			if t.Loading() && (ids == nil || slices.Contains(ids, t.ID)) {
+				loading = append(loading, t.ID)
+			}
+		}
+	})
+	return loading
 }
 
 func (b *browser) greet() error {

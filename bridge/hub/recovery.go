@@ -24,7 +24,7 @@ func (s *backups) observe(b *browser, e model.Event) {
 	switch t := m.Tab(e.Tab()); e.Name {
 	case model.TabHighlighted, model.WindowFocused, model.TabReplaced:
 		return
-	case model.TabCreated, model.TabMoved, model.TabAttached, model.GroupCreated:
+	case model.TabCreated, model.TabAttached, model.GroupCreated:
 		work = true
 	case model.TabRemoved:
 		r.tabRemoved(e)
@@ -40,7 +40,8 @@ func (s *backups) observe(b *browser, e model.Event) {
 		if visit {
 			r.record.Visits++
 		}
-		work = visit || change.Pinned != nil
+		// A closing window unpins its tabs, and so moves them.
+		work = visit || change.Pinned != nil && *change.Pinned
 	}
 	// Rules and agents go on while the person is leaving.
 	if work && e.By != string(intent.Tidy) && e.By != string(sessionKind) {
@@ -63,9 +64,7 @@ func (r *backedUp) tabRemoved(e model.Event) {
 		if r.record.Closing(t.WindowID) {
 			return
 		}
-		at := time.UnixMilli(e.Time)
-		closing := snapshot(m, m.Window(t.WindowID).Tabs, func(t *model.Tab) *model.Group { return m.GroupAtClose(t, at) })
-		r.record.CloseWindows(closing.Windows)
+		r.record.CloseWindows(snapshot(m, m.Window(t.WindowID).Tabs, time.UnixMilli(e.Time)).Windows)
 	case e.By == string(intent.Undo) && r.record.Restored:
 		r.undone = append(r.undone, t.Page().URL)
 	case r.record.Restoring && e.By != string(intent.Undo):
@@ -97,8 +96,8 @@ func (r *backedUp) next() {
 
 // snapshot returns tabs as a backup holds them: without the pages that ask the
 // person something, and with no window that is only blank.
-func snapshot(m *model.Browser, tabs []*model.Tab, groupOf func(*model.Tab) *model.Group) layout.Layout {
-	l := layout.Snapshot(m, tabs, groupOf)
+func snapshot(m *model.Browser, tabs []*model.Tab, closing time.Time) layout.Layout {
+	l := layout.Snapshot(m, tabs, closing)
 	l.Name, l.Saved = m.Name, time.Now()
 	worth := make([]bool, len(l.Windows))
 	for i, w := range l.Windows {
@@ -110,7 +109,7 @@ func snapshot(m *model.Browser, tabs []*model.Tab, groupOf func(*model.Tab) *mod
 }
 
 func wholeSnapshot(m *model.Browser) layout.Layout {
-	return snapshot(m, slices.Collect(m.Tabs()), func(t *model.Tab) *model.Group { return m.Groups[t.GroupID] })
+	return snapshot(m, slices.Collect(m.Tabs()), time.Time{})
 }
 
 // carried is what a browser forgot when it brought tabs back by itself.
@@ -127,7 +126,8 @@ func (r *backedUp) update() carried {
 	r.record.Mark(r.closed, true)
 	r.record.Mark(r.undone, false)
 	r.dirty, r.closed, r.undone = false, nil, nil
-	if r.record.Notice(m) {
+	if r.record.Notice(m) || r.arrived {
+		r.arrived = false
 		came.names, came.used = recovery.Carry(r.record.Owed, m)
 	}
 	r.record.Open = wholeSnapshot(m)

@@ -56,6 +56,7 @@ func (s *backups) collect(b *browser) {
 		}
 	}
 	r.enter(b.about.Run)
+	r.arrived = len(copies) > 0
 }
 
 // enter moves the record on to a run, unless it is of that run already.
@@ -64,6 +65,7 @@ func (r *backedUp) enter(run string) {
 		r.next()
 		r.run = run
 	}
+	r.record.Damage = "" // The run goes on, so what the damaged record said is known again.
 }
 
 // replay does to the record what the events behind a copy would have done.
@@ -90,6 +92,11 @@ func (r *backedUp) replay(copied wire.Copy, name string) {
 	r.record.CloseWindows(read(copied.Closed...).Windows)
 	if copied.Open == nil {
 		return
+	}
+	if !copied.Worked {
+		// These closed as the hub went, after its last backup and before the copy's first look.
+		seen := mirrorOf(append(copied.Closed, *copied.Open)...)
+		r.record.CloseWindows(slices.DeleteFunc(slices.Clone(r.record.Open.Windows), func(w layout.Window) bool { return w.ID == 0 || seen.Window(w.ID) != nil }))
 	}
 	r.record.Notice(mirrorOf(*copied.Open))
 	r.record.Open = read(*copied.Open)

@@ -85,7 +85,7 @@ func flags(opts Options) []string {
 		"--password-store=basic", "--use-mock-keychain", "--hide-crash-restore-bubble",
 	}
 	if opts.Headless {
-		list = append(list, "--headless=new", "--disable-gpu", "--mute-audio")
+		list = append(list, "--headless=new", "--disable-gpu", "--disable-audio-output")
 	}
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox") // Chromium refuses to run as root otherwise

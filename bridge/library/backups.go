@@ -134,27 +134,29 @@ func (lib Library) allBackups() (all [][]backup, err error) {
 	return all, err
 }
 
-// Backups describes every backup, newest first, and what there is to recover of
-// each browser. Running gives the run of each browser that is open now, by id.
+// Backups describes each browser's backups, newest first, and what there is to
+// recover of it. Running gives the run of each browser that is open now, by id.
 func (lib Library) Backups(running map[string]string) ([]layout.Entry, error) {
 	browsers, err := lib.allBackups()
 	if err != nil {
 		return nil, err
 	}
+	slices.SortStableFunc(browsers, func(x, y []backup) int { return y[0].Saved.Compare(x[0].Saved) })
 	all := []layout.Entry{}
 	for _, backups := range browsers {
-		entries, name := candidates(backups, running[backups[0].Browser])
+		var entries []layout.Entry
 		for _, b := range backups {
 			if b.Tabs > 0 {
 				entries = append(entries, b.Entry)
 			}
 		}
+		recoverable, name := candidates(backups, running[backups[0].Browser])
+		entries = slices.Insert(entries, min(1, len(entries)), recoverable...)
 		for _, e := range entries {
 			e.Browser = cmp.Or(name, e.Browser)
 			all = append(all, e)
 		}
 	}
-	slices.SortStableFunc(all, func(x, y layout.Entry) int { return y.Saved.Compare(x.Saved) })
 	return all, nil
 }
 

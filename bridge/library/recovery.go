@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,16 +40,15 @@ func OtherCandidate(name string, l layout.Layout) string {
 const newRunTabs = 3
 
 // lastRecord reads the first of backups, which are newest first, that can be read.
-// Its notes name those that could not.
 func lastRecord(backups []backup) (r recovery.Record, from backup, found bool) {
-	var damage []string
+	var damage string
 	for i, b := range backups {
 		if b.SetAside {
 			continue
 		}
 		file, err := readBackup(b.Path)
 		if err != nil {
-			damage = append(damage, model.Clean(fmt.Sprintf("A later backup cannot be read, so its changes are missing (%v)", err)))
+			damage = cmp.Or(damage, model.Clean(fmt.Sprintf("A later backup cannot be read, so its changes are missing (%v)", err)))
 			continue
 		}
 		if file.Recovery != nil {
@@ -60,7 +60,7 @@ func lastRecord(backups []backup) (r recovery.Record, from backup, found bool) {
 			r, _ = earlier.Next()
 		}
 		r.Open = file.Layout
-		r.Notes = append(r.Notes, damage[:min(1, len(damage))]...)
+		r.Damage = damage
 		return r, b, true
 	}
 	return r, from, false
@@ -138,6 +138,9 @@ func candidates(backups []backup, running string) (entries []layout.Entry, name 
 			entries = append(entries, entry(missingPrefix, r.Present()))
 			r.Notes = []string{OtherCandidate(entries[1].Name, r.Present())}
 		}
+	}
+	if r.Damage != "" {
+		r.Notes = append(r.Notes, r.Damage)
 	}
 	entries[0].Recovery, entries[0].Notes, entries[0].FirstRun = true, r.Notes, r.First
 	return entries, r.Open.Name

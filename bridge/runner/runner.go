@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -111,7 +112,10 @@ func (j *Job) Run(ctx context.Context) error {
 	if stopped != nil {
 		return model.Errorf(model.Cancelled, "cancelled after opening %s", model.Count(len(j.IDs.Tabs), "tab"))
 	}
-	return j.finish(ctx)
+	if err := j.finish(ctx); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return model.Errorf(model.Cancelled, "cancelled")
 }
 
 // replan reads the mirror and brings the wish up to date with it.

@@ -16,7 +16,7 @@ const (
 // The ops on what is stored.
 const (
 	// OpFlush writes the backups that are due, and returns the hub's status.
-	OpFlush Op[StatusRequest, Status] = "backups.flush"
+	OpFlush Op[None, Status] = "backups.flush"
 	// OpDismiss stops offering a browser's lost tabs.
 	OpDismiss Op[Target, intent.Outcome] = "backups.dismiss"
 	// OpDelete deletes the layout or backup with a name, as a step of the history.

@@ -207,11 +207,12 @@ func (a *app) printEntries(entries []layout.Entry, err error) error {
 	rows := make([][]string, len(entries))
 	for i, e := range entries {
 		note := e.Problem
-		if e.Recovery {
+		switch {
+		case e.Recovery:
 			note = "the one that --backup takes"
-		} else if e.SetAside || library.IsCandidate(e.Name) {
+		case e.SetAside || library.IsCandidate(e.Name):
 			note = "an earlier loss"
-		} else if note == "" && e.Versions > 1 {
+		case note == "" && e.Versions > 1:
 			note = model.Count(e.Versions, "version")
 		}
 		rows[i] = []string{model.Clean(e.Name), strconv.Itoa(e.Tabs), model.Age(time.Since(e.Saved)), model.Clean(e.Browser), note}

@@ -93,7 +93,14 @@ func (d *Draft) AsShown(b *model.Browser, tabs []*model.Tab, shown map[model.Tab
 	return taken
 }
 
-// Narrow holds the intent to what its dry run showed.
+// Narrow holds the intent to what its dry run showed. A tab that the dry run spared
+// for having changed is spared, and reported, again.
 func (in *Intent) Narrow(dryRun Outcome) {
-	in.Step, in.Shown = dryRun.Step, maps.Collect(maps.All(dryRun.Shown))
+	shown := maps.Collect(maps.All(dryRun.Shown))
+	for _, spared := range dryRun.Spared {
+		if seen, ok := in.Shown[spared.Tab]; ok {
+			shown[spared.Tab] = seen
+		}
+	}
+	in.Step, in.Shown = dryRun.Step, shown
 }

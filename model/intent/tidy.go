@@ -106,11 +106,15 @@ func (d *drafter) groupBySite() error {
 }
 
 func (d *drafter) dedupe() error {
-	surplus := d.b.Duplicates(d.tabs)
+	surplus, protected := d.b.Copies(d.tabs)
+	_, d.Spared = Spare(protected, func(t *model.Tab) string { return t.Protection().String() })
 	tabs := d.AsShown(d.b, only(d.tabs, func(t *model.Tab) bool { return surplus[t.ID] != nil }), d.in.Shown)
 	d.closeTabs(tabs)
 	d.Tabs = d.Close
 	d.Label = "Closed " + model.Count(len(tabs), "duplicate")
 	d.Idle = "There are no duplicates"
+	if len(d.Spared) > 0 {
+		d.Idle += " to close"
+	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tabtiller/tabtiller/model"
 )
@@ -14,7 +15,7 @@ func Savable(t *model.Tab) bool { return !t.Incognito && t.Address() != "" }
 
 // Capture returns those of b's tabs, which are in strip order, that are Savable.
 func Capture(b *model.Browser, tabs []*model.Tab) Layout {
-	l := Snapshot(b, tabs, func(t *model.Tab) *model.Group { return b.Groups[t.GroupID] })
+	l := Snapshot(b, tabs, time.Time{})
 	for i, w := range l.Windows {
 		l.Windows[i].ID = 0
 		for j := range w.Tabs {
@@ -25,8 +26,8 @@ func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 }
 
 // Snapshot is Capture for a backup: it also has the windows' ids and the tabs'
-// last use. GroupOf returns a tab's group, or nil.
-func Snapshot(b *model.Browser, tabs []*model.Tab, groupOf func(*model.Tab) *model.Group) Layout {
+// last use. Closing, unless it is zero, is the time at which the tabs are closing.
+func Snapshot(b *model.Browser, tabs []*model.Tab, closing time.Time) Layout {
 	l := Layout{Version: Version}
 	var window *model.Window
 	var whole int
@@ -42,8 +43,15 @@ func Snapshot(b *model.Browser, tabs []*model.Tab, groupOf func(*model.Tab) *mod
 		}
 		w := &l.Windows[len(l.Windows)-1]
 		page := t.Page()
-		tab := Tab{URL: page.URL, Title: page.Title, Pinned: t.Pinned, Active: t.Active, Used: math.Floor(t.LastAccessed)}
-		if g := groupOf(t); g != nil {
+		tab := Tab{URL: page.URL, Title: page.Title, Pinned: t.Pinned, Active: t.Active}
+		if !t.Shown() {
+			tab.Used = math.Floor(t.LastAccessed)
+		}
+		g := b.Groups[t.GroupID]
+		if !closing.IsZero() {
+			g, tab.Pinned = b.AtClose(t, closing)
+		}
+		if g != nil {
 			if groups[g.ID] == NoGroup {
 				groups[g.ID] = GroupID(len(w.Groups) + 1)
 				w.Groups = append(w.Groups, Group{ID: groups[g.ID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed})

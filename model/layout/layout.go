@@ -69,7 +69,8 @@ type Tab struct {
 	Pinned bool    `json:"pinned"`
 	Active bool    `json:"active,omitempty"`
 	Group  GroupID `json:"group"`
-	// Used is when it was last used, in Unix milliseconds. Only a backup has it.
+	// Used is when it was last used, in Unix milliseconds. Only a backup has it, and
+	// not for a tab that was in use at the time.
 	Used float64 `json:"used,omitempty"`
 	// Back marks, among the tabs that a backup still owes, one that has come back.
 	Back bool `json:"back,omitempty"`

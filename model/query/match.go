@@ -30,12 +30,16 @@ func (q Query) Matcher(b *model.Browser, now time.Time) func(*model.Tab) bool {
 // misspelt, that would take in the very tabs that it was meant to spare.
 func (q Query) Check(b *model.Browser) error {
 	for _, t := range q.terms {
+		if !t.not {
+			continue
+		}
 		var err error
-		if t.not && t.field == "group" {
+		switch t.field {
+		case "group":
 			_, err = b.FindGroup(t.value)
-		} else if t.not && t.field == "window" {
+		case "window":
 			_, err = b.FindWindow(t.value)
-		} else if t.not && t.field == "session" {
+		case "session":
 			err = findSession(b, t.value)
 		}
 		if err != nil && model.CodeOf(err) != model.Usage {

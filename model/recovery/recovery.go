@@ -31,6 +31,8 @@ type Record struct {
 	First bool `json:"first,omitempty"`
 	// Notes are clean remarks for whoever recovers, such as where another candidate is.
 	Notes []string `json:"notes,omitempty"`
+	// Damage is such a remark if a later record of the run could not be read.
+	Damage string `json:"-"`
 }
 
 // A later run has clearly replaced a loss when it ends with two thirds as many tabs
@@ -62,6 +64,14 @@ func (r *Record) Work() { r.Closed = nil }
 // Next returns the record that follows the end of the run, or of its last window.
 // If the run has replaced the loss before it, that is returned too.
 func (r Record) Next() (next Record, replaced layout.Layout) {
+	next, replaced = r.next()
+	if r.Damage != "" {
+		next.Notes = append(slices.Clip(next.Notes), r.Damage)
+	}
+	return next, replaced
+}
+
+func (r Record) next() (next Record, replaced layout.Layout) {
 	own := r.own()
 	b := own.Browser()
 	owed := r.Missing(b)
@@ -91,7 +101,13 @@ func (r Record) own() layout.Layout {
 	slices.SortStableFunc(windows, func(x, y layout.Window) int { return cmp.Compare(x.ID, y.ID) })
 	// A window that was cut off as it closed is in both.
 	windows = slices.CompactFunc(windows, func(x, y layout.Window) bool { return x.ID != 0 && x.ID == y.ID })
-	return withoutBlanks(windows)
+	l := withoutBlanks(windows)
+	for _, w := range l.Windows {
+		for i, t := range w.Tabs {
+			w.Tabs[i].Used = cmp.Or(t.Used, max(0, float64(r.Open.Saved.UnixMilli())))
+		}
+	}
+	return l
 }
 
 func layoutOf(windows []layout.Window) layout.Layout {

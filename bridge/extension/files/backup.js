@@ -178,14 +178,14 @@ function worked() {
 }
 
 // The same events count as work in the hub.
-for (const event of [chrome.tabs.onCreated, chrome.tabs.onMoved, chrome.tabs.onAttached, chrome.tabGroups.onCreated]) event.addListener(worked);
-for (const event of [chrome.tabs.onActivated, chrome.tabGroups.onUpdated, chrome.windows.onBoundsChanged, chrome.windows.onRemoved]) event.addListener(changed);
+for (const event of [chrome.tabs.onCreated, chrome.tabs.onAttached, chrome.tabGroups.onCreated]) event.addListener(worked);
+for (const event of [chrome.tabs.onActivated, chrome.tabs.onMoved, chrome.tabGroups.onUpdated, chrome.windows.onBoundsChanged, chrome.windows.onRemoved]) event.addListener(changed);
 chrome.tabs.onUpdated.addListener((_, { url, pinned, status, groupId }, tab) => {
   if (hubBacksUp || tab.incognito) return;
   const visited = url !== undefined && tab.active && !tab.audible;
   if (visited) news.visits++;
-  if (visited || pinned !== undefined) worked();
-  else if (url || status || groupId !== undefined) changed();
+  if (visited || pinned) worked();
+  else if (url || status || (groupId ?? pinned) !== undefined) changed();
 });
 chrome.tabs.onRemoved.addListener((id, { windowId, isWindowClosing }) => {
   if (hubBacksUp) return;

@@ -3,7 +3,6 @@
 import { newEvent } from "./event.js";
 
 const KEY = "tab ";
-const SAVE_MS = 20;
 
 /** @typedef {{url: string, title?: string}} Page */
 /**
@@ -28,7 +27,7 @@ const unsaved = new Set();
 
 /** @param {number} id */
 function saveSoon(id) {
-  if (unsaved.size === 0) setTimeout(save, SAVE_MS);
+  if (unsaved.size === 0) setTimeout(save);
   unsaved.add(id);
 }
 
@@ -36,8 +35,9 @@ async function save() {
   const all = await tabs;
   const ids = [...unsaved];
   unsaved.clear();
-  await chrome.storage.session.remove(ids.filter((id) => !all.has(id)).map((id) => KEY + id));
-  await chrome.storage.session.set(Object.fromEntries(ids.filter((id) => all.has(id)).map((id) => [KEY + id, all.get(id)])));
+  const [open, closed] = [ids.filter((id) => all.has(id)), ids.filter((id) => !all.has(id))];
+  if (open.length > 0) chrome.storage.session.set(Object.fromEntries(open.map((id) => [KEY + id, all.get(id)])));
+  if (closed.length > 0) chrome.storage.session.remove(closed.map((id) => KEY + id));
 }
 
 /**

@@ -83,13 +83,14 @@
     // Autofill and scripts send plain or untrusted events.
     const field = event.isTrusted && event instanceof InputEvent && fieldOf(event.composedPath()[0]);
     if (!field) return;
-    const state = fields.get(field) ?? { relays: false };
+    const state = fields.get(field) ?? { relays: Boolean(Reflect.get(field, "editContext")) };
     fields.set(field, state);
     report();
     port?.postMessage("typed");
-    const inserted = event.type === "input" && event.inputType === "insertText";
+    if (event.type !== "input") return;
     setTimeout(() => {
-      state.relays ||= Boolean(Reflect.get(field, "editContext")) || (inserted && plain(field) && !filled(field));
+      state.relays ||= event.inputType === "insertText" && plain(field) && !filled(field);
+      if (state.relays) fields.set(field, state);
       check();
     });
   }
