@@ -11,33 +11,75 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// Host returns a URL's host in lower case, without user or port. It reads
-// URLs that Chrome has already normalised, many of which net/url refuses.
-func Host(address string) string {
+// The characters that end a URL's authority, which is its user, host and port.
+const (
+	// typedEnds is for an address that someone typed.
+	typedEnds = "/?#"
+	// chromeEnds is for one that Chrome loads. It reads a backslash as a slash.
+	chromeEnds = typedEnds + `\`
+	// textEnds is for one in the middle of other text.
+	textEnds = chromeEnds + "\" \t\n"
+)
+
+// cutAuthority cuts what follows a URL's scheme at the first of ends.
+func cutAuthority(afterScheme, ends string) (authority, rest string) {
+	if end := strings.IndexAny(afterScheme, ends); end >= 0 {
+		return afterScheme[:end], afterScheme[end:]
+	}
+	return afterScheme, ""
+}
+
+// HostPort returns a URL's host and port as they are written, without the user.
+// It reads URLs that Chrome has already normalised, many of which net/url refuses.
+func HostPort(address string) string {
 	scheme, rest, ok := strings.Cut(address, "://")
 	if !ok || strings.ContainsAny(scheme, "/?#,") {
 		return ""
 	}
-	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
-		rest = rest[:end]
+	authority, _ := cutAuthority(rest, chromeEnds)
+	return authority[strings.LastIndexByte(authority, '@')+1:]
+}
+
+// Host returns a URL's HostPort in lower case, without the port.
+func Host(address string) string {
+	host := HostPort(address)
+	if port := strings.LastIndexByte(host, ':'); port > strings.LastIndexByte(host, ']') {
+		host = host[:port]
 	}
-	rest = rest[strings.LastIndexByte(rest, '@')+1:]
-	if port := strings.LastIndexByte(rest, ':'); port > strings.LastIndexByte(rest, ']') {
-		rest = rest[:port]
+	return strings.ToLower(host)
+}
+
+// CutHost cuts an address, whose scheme may be left out, into its Host and what
+// follows that: the port and the path, without a final slash.
+func CutHost(address string) (host, portAndPath string) {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
 	}
-	return strings.ToLower(rest)
+	authority, path := cutAuthority(address, typedEnds)
+	// A colon in a password or in an IPv6 address starts no port.
+	tail := authority[strings.LastIndexAny(authority, "@]")+1:]
+	port := ""
+	if colon := strings.IndexByte(tail, ':'); colon >= 0 {
+		port = tail[colon:]
+	}
+	return Host("x://" + authority), port + strings.TrimSuffix(path, "/")
 }
 
 // Site returns the registrable domain of a host: example.co.uk for
 // docs.example.co.uk. An address or a bare name is its own site.
 func Site(host string) string {
-	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+	if isIP(host) {
 		return host
 	}
 	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
 		return site
 	}
 	return host
+}
+
+func isIP(host string) bool {
+	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil
 }
 
 // Within reports whether host is domain or one of its subdomains.
@@ -53,10 +95,7 @@ func Redact(text string) string {
 	}
 	parts := strings.Split(text, "://")
 	for i, part := range parts[1:] {
-		authority := part
-		if end := strings.IndexAny(part, "/?#\\\" \t\n"); end >= 0 {
-			authority = part[:end]
-		}
+		authority, _ := cutAuthority(part, textEnds)
 		colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
 		if colon >= 0 && colon < at {
 			parts[i+1] = part[:colon] + ":***" + part[at:]
@@ -135,18 +174,19 @@ func ParseAddress(typed string) (string, error) {
 	}
 	scheme, rest, hasScheme := strings.Cut(address, ":")
 	scheme = strings.ToLower(scheme)
-	port := rest[:strings.IndexAny(rest+"/", "/?#")]
-	_, notPort := strconv.ParseUint(port, 10, 16)
+	// In "localhost:3000", what looks like a scheme is a host.
+	port, _ := cutAuthority(rest, typedEnds)
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	hasPort := portErr == nil
 	switch {
 	case hasScheme && (scheme == "javascript" || scheme == "vbscript"):
 		return refuse("scripts are not pages")
-	case hasScheme && notPort != nil && !strings.ContainsAny(scheme, "/?#. ["):
+	case hasScheme && !hasPort && !strings.ContainsAny(scheme, "/?#. ["):
 		address = scheme + ":" + rest
 	default:
 		host := Host("http://" + address)
-		_, notIP := netip.ParseAddr(strings.Trim(host, "[]"))
 		switch {
-		case notIP == nil || Within(host, "localhost") || notPort == nil && !strings.Contains(host, "."):
+		case isIP(host) || Within(host, "localhost") || hasPort && !strings.Contains(host, "."):
 			address = "http://" + address
 		case strings.Contains(host, "."):
 			address = "https://" + address

@@ -58,15 +58,11 @@ func Allowed(b *model.Browser, name string, given []string, address string) bool
 // Origin returns the scheme, host and port of an http(s) address, and only the
 // scheme of any other.
 func Origin(address string) string {
-	scheme, rest, _ := strings.Cut(address, ":")
+	scheme, _, _ := strings.Cut(address, ":")
 	if !model.Web(address) {
 		return model.Clean(scheme) + ":"
 	}
-	rest = rest[len("//"):]
-	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
-		rest = rest[:end]
-	}
-	return model.Clean(scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:])
+	return model.Clean(scheme + "://" + model.HostPort(address))
 }
 
 // Page returns an address as its origin and path only, clean and cut short.

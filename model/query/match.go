@@ -116,7 +116,7 @@ func (t term) reaches(address string) bool {
 	if t.beyond == "" {
 		return true
 	}
-	_, beyond := afterScheme(model.Unescape(address))
+	_, beyond := model.CutHost(model.Unescape(address))
 	if t.beyond[0] != ':' {
 		beyond = strings.TrimLeft(beyond, ":0123456789")
 	}

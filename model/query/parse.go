@@ -93,7 +93,7 @@ func parseTerm(word string) (term, error) {
 		}
 	case "site":
 		var err error
-		if t.value, t.beyond = afterScheme(t.value); t.value != "" && t.value[0] != '[' {
+		if t.value, t.beyond = model.CutHost(t.value); t.value != "" && t.value[0] != '[' {
 			t.value, err = idna.Punycode.ToASCII(strings.Trim(strings.ToLower(t.value), "*."))
 		}
 		if err != nil || strings.ContainsAny(t.value, " ,*") {
@@ -107,18 +107,6 @@ func parseTerm(word string) (term, error) {
 		return bad("something must follow")
 	}
 	return t, nil
-}
-
-// afterScheme cuts an address into its host, and the port and path behind it.
-func afterScheme(address string) (host, beyond string) {
-	if _, rest, ok := strings.Cut(address, "://"); ok {
-		address = rest
-	}
-	authority := address[:strings.IndexAny(address+"/", "/?#")]
-	host = model.Host("x://" + authority)
-	port := authority[strings.LastIndexAny(authority, "@]")+1:]
-	port = port[strings.IndexByte(port+":", ':'):]
-	return host, port + strings.TrimSuffix(address[len(authority):], "/")
 }
 
 // misspeltField tells "stie:x" from text that merely holds a colon, such as
