@@ -11,6 +11,16 @@ type Color string
 // Colors lists the group colours in Chrome's order.
 var Colors = []Color{"grey", "blue", "red", "yellow", "green", "pink", "purple", "cyan", "orange"}
 
+// LeastUsedColor returns the first of the colours that occur least often in used.
+// It is never grey, which is left for those who ask for it.
+func LeastUsedColor(used []Color) Color {
+	uses := map[Color]int{}
+	for _, c := range used {
+		uses[c]++
+	}
+	return slices.MinFunc(Colors[1:], func(x, y Color) int { return uses[x] - uses[y] })
+}
+
 // ParseColor reads a colour's name in any letter case, and "gray" as grey.
 func ParseColor(name string) (Color, error) {
 	c := Color(strings.ToLower(strings.TrimSpace(name)))

@@ -13,17 +13,10 @@ func (d *drafter) close() error {
 		among = model.Edited // Only the typing would not arrive.
 	}
 	tabs, err := d.spare(d.tabs, among)
-	d.closeTabs(tabs)
+	d.Close = plan.CloseOrder(tabs)
 	d.Tabs, d.Idle = model.IDs(tabs), "Nothing was closed"
 	d.did("Closed", tabs, "")
 	return err
-}
-
-// closeTabs closes active tabs last, or Chrome would show, and so load, one
-// doomed tab after another.
-func (d *drafter) closeTabs(tabs []*model.Tab) {
-	active := only(tabs, func(t *model.Tab) bool { return t.Active })
-	d.Close = model.IDs(append(only(tabs, func(t *model.Tab) bool { return !t.Active }), active...))
 }
 
 func (d *drafter) pin() error {
@@ -116,7 +109,7 @@ func (d *drafter) arrange() error {
 	if err != nil {
 		return err
 	}
-	d.closeTabs(closing)
+	d.Close = plan.CloseOrder(closing)
 	d.Label = "Edited the tabs"
 	if len(closing) > 0 {
 		d.Label += ", closing " + Name(closing)

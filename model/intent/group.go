@@ -133,17 +133,17 @@ func (d *drafter) wholeGroups(tabs []*model.Tab) map[model.GroupID]bool {
 	return whole
 }
 
-// freeColor returns the colour that the window's groups use least. Grey is
-// left for those who ask for it.
+// freeColor returns the colour that the window's groups use least.
 func (d *drafter) freeColor(s *plan.Strip) model.Color {
-	seen, uses := map[model.GroupID]bool{model.NoGroup: true}, map[model.Color]int{}
+	seen := map[model.GroupID]bool{model.NoGroup: true}
+	var used []model.Color
 	for _, slot := range s.Slots {
 		if !seen[slot.Group] {
 			seen[slot.Group] = true
-			uses[d.Looks[slot.Group].Color]++
+			used = append(used, d.Looks[slot.Group].Color)
 		}
 	}
-	return slices.MinFunc(model.Colors[1:], func(x, y model.Color) int { return uses[x] - uses[y] })
+	return model.LeastUsedColor(used)
 }
 
 func (d *drafter) ungroup() error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
 	"github.com/tabtiller/tabtiller/model/query"
 )
 
@@ -109,7 +110,7 @@ func (d *drafter) dedupe() error {
 	surplus, protected := d.b.Copies(d.tabs)
 	_, d.Spared = Spare(protected, func(t *model.Tab) string { return t.Protection().String() })
 	tabs := d.AsShown(d.b, only(d.tabs, func(t *model.Tab) bool { return surplus[t.ID] != nil }), d.in.Shown)
-	d.closeTabs(tabs)
+	d.Close = plan.CloseOrder(tabs)
 	d.Tabs = d.Close
 	d.Label = "Closed " + model.Count(len(tabs), "duplicate")
 	d.Idle = "There are no duplicates"

@@ -40,22 +40,18 @@ func (r Report) String() string {
 // will do. It never closes an adopted tab, nor one that the person has typed into.
 func Finish(b *model.Browser, base plan.Arrangement, name string, keep []model.TabID, report *Report) plan.Wish {
 	w, kept := plan.From(base), plan.SetOf(plan.NewIDs().In(b).Tabs(keep))
-	var staying []*model.Tab
-	var shown []model.TabID
+	var staying, closing []*model.Tab
 	for _, t := range Held(b, name) {
 		switch {
 		case b.Notes.Claims[t.ID].Adopted:
 			staying, report.Released = append(staying, t), append(report.Released, t.ID)
 		case kept[t.ID] || t.Edited:
 			staying, report.Kept = append(staying, t), append(report.Kept, t.ID)
-		case t.Active:
-			// Closed any earlier, it would have Chrome show one doomed tab after another.
-			shown = append(shown, t.ID)
 		default:
-			w.Close = append(w.Close, t.ID)
+			closing = append(closing, t)
 		}
 	}
-	w.Close = append(w.Close, shown...)
+	w.Close = plan.CloseOrder(closing)
 	report.Closed = append(report.Closed, w.Close...)
 	(&Returner{Wish: &w, Browser: b}).Release(staying)
 	return w

@@ -65,11 +65,11 @@ func Gatherable(b *model.Browser, g *model.Group, ids []model.TabID) (tabs []mod
 // FreeColor returns the colour that the fewest groups have, so that sessions
 // can be told apart. It is never grey.
 func FreeColor(a plan.Arrangement) model.Color {
-	uses := map[model.Color]int{}
+	var used []model.Color
 	for _, look := range a.Looks {
-		uses[look.Color]++
+		used = append(used, look.Color)
 	}
-	return slices.MinFunc(model.Colors[1:], func(x, y model.Color) int { return uses[x] - uses[y] })
+	return model.LeastUsedColor(used)
 }
 
 // Gather adds to a wish the move of Gatherable tabs to the end of the session's

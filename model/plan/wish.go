@@ -92,6 +92,21 @@ func (w *Wish) NewTab(page Page) Slot {
 	return Slot{Tab: id, Group: model.NoGroup}
 }
 
+// CloseOrder returns the ids of tabs in the order for a wish's Close: the active
+// ones last. Otherwise Chrome would show, and so load, each tab just before it closes.
+func CloseOrder(tabs []*model.Tab) []model.TabID {
+	ids := make([]model.TabID, 0, len(tabs))
+	var active []model.TabID
+	for _, t := range tabs {
+		if t.Active {
+			active = append(active, t.ID)
+		} else {
+			ids = append(ids, t.ID)
+		}
+	}
+	return append(ids, active...)
+}
+
 // Complete returns the wish as a legal arrangement of exactly the tabs that
 // exist now or are to be opened. Tabs that it did not mention stay behind
 // their left neighbours.
