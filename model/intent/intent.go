@@ -3,6 +3,7 @@
 package intent
 
 import (
+	"maps"
 	"time"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -123,6 +124,33 @@ type Outcome struct {
 	Quits bool `json:"quits,omitempty"`
 	// EndsShared names the shared groups that it ends.
 	EndsShared []string `json:"endsShared,omitempty"`
+}
+
+// Merge adds another outcome to o, which may be the zero Outcome. The Label joins
+// those of the outcomes that changed something, and is the latest if none did.
+// Step stays as it is, since several outcomes have no one step.
+func (o *Outcome) Merge(other Outcome) {
+	switch {
+	case !o.Changed:
+		o.Label = other.Label
+	case other.Changed:
+		o.Label += "; " + other.Label
+	}
+	o.Changed = o.Changed || other.Changed
+	o.Undoable = o.Undoable || other.Undoable
+	o.Quits = o.Quits || other.Quits
+	o.Tabs = append(o.Tabs, other.Tabs...)
+	o.Groups = append(o.Groups, other.Groups...)
+	o.Closed = append(o.Closed, other.Closed...)
+	o.Calls = append(o.Calls, other.Calls...)
+	o.Spared = append(o.Spared, other.Spared...)
+	o.Notes = append(o.Notes, other.Notes...)
+	o.EndsShared = append(o.EndsShared, other.EndsShared...)
+	if o.Shown == nil {
+		o.Shown = maps.Clone(other.Shown)
+	} else {
+		maps.Copy(o.Shown, other.Shown)
+	}
 }
 
 // Call is one native call of a plan.
