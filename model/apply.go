@@ -72,9 +72,18 @@ func (b *Browser) tabUpdated(e Event) error {
 	}
 	// The tab in an update can be ahead of events still to come. That does no
 	// harm to what its page is like, but its place comes from changeInfo alone.
-	t.Title, t.URL, t.PendingURL, t.FavIconURL, t.Status = page.Title, page.URL, page.PendingURL, page.FavIconURL, page.Status
-	t.Audible, t.MutedInfo, t.OpenerTabID, t.SplitViewID = page.Audible, page.MutedInfo, page.OpenerTabID, page.SplitViewID
-	t.Discarded, t.AutoDiscardable, t.Frozen = page.Discarded, page.AutoDiscardable, page.Frozen
+	t.Title = page.Title
+	t.URL = page.URL
+	t.PendingURL = page.PendingURL
+	t.FavIconURL = page.FavIconURL
+	t.Status = page.Status
+	t.Audible = page.Audible
+	t.MutedInfo = page.MutedInfo
+	t.OpenerTabID = page.OpenerTabID
+	t.SplitViewID = page.SplitViewID
+	t.Discarded = page.Discarded
+	t.AutoDiscardable = page.AutoDiscardable
+	t.Frozen = page.Frozen
 	if change.Pinned != nil {
 		if t.Pinned && !*change.Pinned {
 			t.unpinned = e.Time
@@ -117,7 +126,8 @@ func (b *Browser) tabPlaced(e Event) error {
 		if t.Active {
 			t.LastAccessed = float64(e.Time)
 		}
-		t.Active, t.Highlighted = false, false
+		t.Active = false
+		t.Highlighted = false
 		b.InTransit = append(b.InTransit, t)
 	case TabRemoved:
 		delete(b.tabs, t.ID)
@@ -139,7 +149,8 @@ func (b *Browser) lift(t *Tab) {
 func (b *Browser) insert(t *Tab, id WindowID, index int) error {
 	w := b.needWindow(id)
 	at := max(0, min(index, len(w.Tabs)))
-	t.WindowID, w.Incognito = id, t.Incognito
+	t.WindowID = id
+	w.Incognito = t.Incognito
 	w.Tabs = slices.Insert(w.Tabs, at, t)
 	if at != index {
 		return fmt.Errorf("tab %d cannot be at %d in a window of %d", t.ID, index, len(w.Tabs))
@@ -173,7 +184,8 @@ func (b *Browser) tabsSelected(e Event) error {
 	for _, t := range w.Tabs {
 		if e.Name == TabHighlighted {
 			shown := t.Shown()
-			if t.Highlighted = slices.Contains(info.TabIDs, t.ID); shown && !t.Shown() {
+			t.Highlighted = slices.Contains(info.TabIDs, t.ID)
+			if shown && !t.Shown() {
 				t.LastAccessed = float64(e.Time)
 			}
 			continue
@@ -212,7 +224,9 @@ func (b *Browser) windowChanged(e Event) error {
 			b.needWindow(changed.ID)
 		}
 		if w := b.Window(changed.ID); w != nil {
-			w.Type, w.Incognito, w.Bounds = changed.Type, changed.Incognito, changed.Bounds
+			w.Type = changed.Type
+			w.Incognito = changed.Incognito
+			w.Bounds = changed.Bounds
 		}
 		return nil
 	}

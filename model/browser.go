@@ -35,7 +35,9 @@ const keptReplacements = 20000
 // SetWindows replaces the windows and their tabs with a fresh reading.
 func (b *Browser) SetWindows(windows []*Window) {
 	slices.SortFunc(windows, func(x, y *Window) int { return cmp.Compare(x.ID, y.ID) })
-	b.Windows, b.InTransit, b.tabs = windows, nil, nil
+	b.Windows = windows
+	b.InTransit = nil
+	b.tabs = nil
 }
 
 // SetGroup adds a group, or replaces the one with its id.
@@ -81,12 +83,14 @@ func (b *Browser) Replace(old, id TabID) {
 	}
 	if t := b.index()[old]; t != nil {
 		delete(b.tabs, old)
-		t.ID, b.tabs[id] = id, t
+		t.ID = id
+		b.tabs[id] = t
 	}
 	if b.replaced == nil {
 		b.replaced = map[TabID]TabID{}
 	}
-	b.replaced[old], b.retired = id, append(b.retired, old)
+	b.replaced[old] = id
+	b.retired = append(b.retired, old)
 	if len(b.retired) > keptReplacements {
 		delete(b.replaced, b.retired[0])
 		b.retired = b.retired[1:]
@@ -104,7 +108,8 @@ func (b *Browser) Inherit(earlier *Browser) {
 	b.Notes = earlier.Notes.Only(b, func(*Window) bool { return true })
 	for old := range earlier.Tabs() {
 		if t := b.Tab(old.ID); t != nil {
-			t.LastAccessed, t.left = max(t.LastAccessed, old.LastAccessed), old.left
+			t.LastAccessed = max(t.LastAccessed, old.LastAccessed)
+			t.left = old.left
 		}
 	}
 }
@@ -183,7 +188,8 @@ func (b *Browser) OrderedGroups() (groups []*Group) {
 	seen := make(map[GroupID]bool, len(b.Groups))
 	for t := range b.Tabs() {
 		if g := b.Groups[t.GroupID]; g != nil && g.WindowID == t.WindowID && !seen[g.ID] {
-			seen[g.ID], groups = true, append(groups, g)
+			seen[g.ID] = true
+			groups = append(groups, g)
 		}
 	}
 	return groups

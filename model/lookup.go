@@ -40,7 +40,8 @@ func (b *Browser) FindGroup(ref string) (*Group, error) {
 	}
 	title := func(g *Group) string { return g.Title }
 	others := slices.DeleteFunc(slices.Clone(found), func(g *Group) bool { return b.Notes.Awaits(g.ID) })
-	if others = named(others, ref, title); others != nil {
+	others = named(others, ref, title)
+	if others != nil {
 		found = others
 	} else {
 		found = named(found, ref, title)

@@ -70,7 +70,8 @@ func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 	for name, s := range n.Sessions {
 		copied := kept.NeedSession(name)
 		*copied = *s
-		if copied.Current = b.Follow(s.Current); kept.Claims[copied.Current].Session != name {
+		copied.Current = b.Follow(s.Current)
+		if kept.Claims[copied.Current].Session != name {
 			copied.Current = 0
 		}
 		if !keep(&Window{ID: s.Group.WindowID, Incognito: s.Group.Incognito}) {
@@ -84,14 +85,17 @@ func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 // window, and nothing that ends with the hub.
 func (n Notes) Lasting(b *Browser) Notes {
 	kept := n.Only(b, func(w *Window) bool { return !w.Incognito })
-	kept.Adoptions, kept.Prompts, kept.Loss = nil, nil, nil
+	kept.Adoptions = nil
+	kept.Prompts = nil
+	kept.Loss = nil
 	holds := map[string]bool{}
 	for _, claim := range kept.Claims {
 		holds[claim.Session] = true
 	}
 	// Even the name of a session whose tabs were all incognito may say what they were.
 	for name, s := range kept.Sessions {
-		if s.Attended = false; !holds[name] && s.Group.ID == 0 && len(s.Sites) == 0 {
+		s.Attended = false
+		if !holds[name] && s.Group.ID == 0 && len(s.Sites) == 0 {
 			delete(kept.Sessions, name)
 		}
 	}
@@ -131,5 +135,6 @@ func (s *Session) HandTo(agent string) {
 	if s.Agent != "" && s.Agent != agent {
 		s.Sites = nil
 	}
-	s.Agent, s.Attended = agent, true
+	s.Agent = agent
+	s.Attended = true
 }

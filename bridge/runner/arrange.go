@@ -42,7 +42,8 @@ func (j *Job) arrange(ctx context.Context) error {
 			j.acceptSideEffects(steps, round)
 			j.noteClosed(j.Calls[sent:], steps)
 		}
-		if steps = arranging(j.replan()); len(steps) > 0 {
+		steps = arranging(j.replan())
+		if len(steps) > 0 {
 			if err := j.settle(firm); err != nil {
 				return j.unfinished(err, steps)
 			}

@@ -66,7 +66,8 @@ func (j *Job) close(ctx context.Context) error {
 func (j *Job) awaitClosing(ctx context.Context, f flight, remaining func() int) error {
 	defer f.reply.Abandon()
 	firm := context.WithoutCancel(ctx)
-	before, still := remaining(), time.Duration(0)
+	before := remaining()
+	still := time.Duration(0)
 	for {
 		brief, stop := context.WithTimeout(firm, promptTime)
 		reply, err := f.reply.Wait(brief)
@@ -87,14 +88,16 @@ func (j *Job) awaitClosing(ctx context.Context, f flight, remaining func() int) 
 		case now == 0:
 			return nil
 		case now < before:
-			before, still = now, 0
+			before = now
+			still = 0
 			j.Progress(intent.Progress{Done: len(j.Want.Close) - now, Total: len(j.Want.Close), Text: "closing tabs"})
 		case still > 0 && ctx.Err() != nil:
 			return model.Errorf(model.Cancelled, "%s not closed yet: the browser is asking whether to leave the page, and undo brings back whatever closes", model.Count(now, "tab"))
 		case still >= answerTime:
 			return model.Errorf(model.OutcomeUnknown, "%s not closed yet: the browser is waiting for you to say whether to leave the page", model.Count(now, "tab"))
 		default:
-			if still += promptTime; still == promptTime {
+			still += promptTime
+			if still == promptTime {
 				j.Turn.Idle(true)
 				j.Progress(intent.Progress{Text: "waiting for you in the browser"})
 			}

@@ -139,7 +139,8 @@ func (j *Job) muteAgain(ctx context.Context) error {
 			loader.watch(ctx, slot.Tab, false)
 		}
 	})
-	if loader.wait(); steps == nil {
+	loader.wait()
+	if steps == nil {
 		return nil
 	}
 	if err := j.settle(ctx); err != nil {

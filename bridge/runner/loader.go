@@ -40,7 +40,8 @@ func (l *loader) admit() {
 func (l *loader) watch(ctx context.Context, id model.TabID, sleep bool) {
 	l.job.Turn.Release()
 	l.slots <- struct{}{}
-	browser, firm := l.job.Browser, context.WithoutCancel(ctx)
+	browser := l.job.Browser
+	firm := context.WithoutCancel(ctx)
 	l.tasks.Go(func() {
 		defer func() { <-l.slots }()
 		if sleep {

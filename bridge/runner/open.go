@@ -11,7 +11,8 @@ import (
 // open makes the wish's new tabs. A page that cannot be opened is reported, and
 // the rest go on. No tab is ever asked for twice.
 func (j *Job) open(ctx context.Context) error {
-	wish, total := j.Want, len(j.Want.Open)
+	wish := j.Want
+	total := len(j.Want.Open)
 	// Planning the openings needs the wish fitted to the browser, but what was
 	// first wanted must survive that, to tell our changes from other people's.
 	defer func() { j.Want = wish; j.Want.Open = nil }()

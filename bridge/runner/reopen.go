@@ -71,7 +71,8 @@ func (j *Job) reopen(ctx context.Context) error {
 		}
 		var twins []model.TabID
 		j.Browser.View(func(b *model.Browser) { twins = j.claim(b, byURL, known) })
-		if j.Opened(); twins != nil {
+		j.Opened()
+		if twins != nil {
 			if err := j.land(firm, j.send(plan.Step{Op: plan.Close, Tabs: twins})); fatal(err) {
 				return err
 			}
@@ -104,14 +105,16 @@ func (j *Job) claim(b *model.Browser, byURL map[string][]awaited, known plan.Set
 		if !ours || known[t.ID] {
 			continue
 		}
-		if known[t.ID] = true; len(waiting) == 0 {
+		known[t.ID] = true
+		if len(waiting) == 0 {
 			if t.GroupID != model.NoGroup {
 				twins = append(twins, t.ID)
 			}
 			continue
 		}
 		byURL[t.Page().URL] = waiting[1:]
-		j.IDs.Tabs[waiting[0].tab], j.reopened = t.ID, append(j.reopened, t.ID)
+		j.IDs.Tabs[waiting[0].tab] = t.ID
+		j.reopened = append(j.reopened, t.ID)
 		if j.Want.Open[waiting[0].tab].Asleep {
 			j.drowsy = append(j.drowsy, t.ID)
 		}

@@ -89,12 +89,14 @@ type Job struct {
 // Run carries out the job. After ctx ends it opens and closes no more tabs, but
 // still puts in place those that it has opened.
 func (j *Job) Run(ctx context.Context) error {
-	j.IDs, j.now = plan.NewIDs(), j.Base
+	j.IDs = plan.NewIDs()
+	j.now = j.Base
 	firm := context.WithoutCancel(ctx)
 	bounds := j.newBounds()
 	var stopped error
 	if len(j.Want.Open) > 0 {
-		if stopped = j.open(ctx); stopped != nil && ctx.Err() == nil {
+		stopped = j.open(ctx)
+		if stopped != nil && ctx.Err() == nil {
 			return stopped
 		}
 		if err := j.resume(firm); err != nil {
@@ -150,7 +152,8 @@ func (j *Job) resume(ctx context.Context) error {
 	}
 	j.Browser.View(func(b *model.Browser) {
 		today := j.IDs.In(b)
-		j.now, j.Want = plan.Of(b), today.Wish(j.Want)
+		j.now = plan.Of(b)
+		j.Want = today.Wish(j.Want)
 		j.Want.Arrangement, _ = plan.Edit{From: today.Arrangement(j.Base), To: j.Want.Arrangement, Force: true}.Rebase(j.now)
 		j.Base, j.Want = j.now, j.Want.Complete(j.now)
 		j.attempt = nil

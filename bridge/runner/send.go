@@ -137,7 +137,8 @@ func (j *Job) learn(s plan.Step, answer []byte) error {
 	case plan.NewGroup:
 		j.IDs.Groups[s.Group] = model.GroupID(made.ID)
 	case plan.OpenWindow:
-		j.IDs.Windows[s.Window], j.IDs.Tabs[s.Tabs[0]] = model.WindowID(made.ID), made.Tabs[0].ID
+		j.IDs.Windows[s.Window] = model.WindowID(made.ID)
+		j.IDs.Tabs[s.Tabs[0]] = made.Tabs[0].ID
 	case plan.TearOff:
 		j.IDs.Windows[s.Window] = model.WindowID(made.ID)
 	default:
@@ -151,10 +152,13 @@ func (j *Job) learn(s plan.Step, answer []byte) error {
 // or when ctx ends.
 func (j *Job) sendAll(ctx context.Context, steps []plan.Step) (failure error) {
 	var flying []flight
-	start, done := time.Now(), 0
+	start := time.Now()
+	done := 0
 	landOldest := func() {
 		f := flying[0]
-		if flying, done = flying[1:], done+1; fatal(failure) && f.reply != nil {
+		flying = flying[1:]
+		done++
+		if fatal(failure) && f.reply != nil {
 			// Having waited in vain once, do not wait again for each.
 			f.reply.Abandon()
 			j.Calls[f.call].Error = "no answer"

@@ -69,7 +69,8 @@ func Proof(secret, signer string, role Role, peerNonce, hubNonce string) string 
 // in the header as a browser, and returns the hub's greeting.
 func Dial(ctx context.Context, url, secret string, header http.Header) (conn *websocket.Conn, hub Greeting, err error) {
 	dialer := websocket.Dialer{HandshakeTimeout: handshakeTime, ReadBufferSize: 64 << 10}
-	nonce, dialled := rand.Text(), time.Now()
+	nonce := rand.Text()
+	dialled := time.Now()
 	if conn, _, err = dialer.DialContext(ctx, url+"?nonce="+nonce, header); err != nil { //nolint:bodyclose // The library closes it.
 		return nil, hub, err
 	}
@@ -104,7 +105,8 @@ func greet(conn *websocket.Conn, secret string, role Role, nonce string, dialled
 
 // Admit runs the hub's side of the handshake on the connection that r asked for.
 func Admit(conn *websocket.Conn, r *http.Request, secret string, listeningSince time.Time) error {
-	role, peerNonce := RoleOf(r.Header), r.URL.Query().Get("nonce")
+	role := RoleOf(r.Header)
+	peerNonce := r.URL.Query().Get("nonce")
 	if len(peerNonce) < minNonce || strings.Contains(peerNonce, "\n") {
 		return errors.New("its nonce is not one")
 	}

@@ -41,7 +41,8 @@ type Verbatim []byte
 func Encode(header Header, body any) ([]byte, error) {
 	raw, verbatim := body.(Verbatim)
 	if encoded, ok := body.(json.RawMessage); ok && len(encoded) > 0 {
-		raw, verbatim = Verbatim(encoded), true
+		raw = Verbatim(encoded)
+		verbatim = true
 	}
 	header.Size = len(raw)
 	message, err := json.Append(make([]byte, 0, 512+len(raw)), header, 0)

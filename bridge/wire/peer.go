@@ -88,7 +88,8 @@ func (p *Peer) write() {
 		}
 		p.mu.Lock()
 		queue := p.queue
-		p.queue, p.queued = nil, 0
+		p.queue = nil
+		p.queued = 0
 		p.mu.Unlock()
 		for _, message := range queue {
 			if p.conn.WriteMessage(websocket.TextMessage, message) != nil {
@@ -138,7 +139,8 @@ func (p *Peer) Send(header Header, body any) error {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.queued += len(message); p.queued > maxQueued {
+	p.queued += len(message)
+	if p.queued > maxQueued {
 		p.closeLocked()
 	}
 	if p.closed {

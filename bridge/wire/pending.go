@@ -33,7 +33,8 @@ type Pending struct {
 
 // Ask sends a request without waiting for its reply. Progress may be nil.
 func (p *Peer) Ask(op string, body any, progress func([]byte)) *Pending {
-	pending, sent := &Pending{peer: p, reply: make(chan Reply, 1)}, time.Now()
+	pending := &Pending{peer: p, reply: make(chan Reply, 1)}
+	sent := time.Now()
 	pending.id, pending.err = p.Start(op, body, func(header Header, body []byte) {
 		if header.Op == "" {
 			select {

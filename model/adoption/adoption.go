@@ -106,7 +106,8 @@ func (m *Machine) Read(r Reading) Verdict {
 		return crowded(tabs)
 	}
 	t := tabs[0]
-	if m.candidate = t; m.refusal != "" && r.At.Sub(m.refusedAt) < retry {
+	m.candidate = t
+	if m.refusal != "" && r.At.Sub(m.refusedAt) < retry {
 		return m.unreadable()
 	}
 	v := Verdict{Phase: Probing, Candidate: t.ID, Text: "Checking " + own.Page(t.Address())}
@@ -121,7 +122,8 @@ func (m *Machine) Refused(reason string, at time.Time) Verdict {
 	if t := m.candidate; t.Address() != "" {
 		reason = strings.ReplaceAll(reason, model.Redact(t.Address()), own.Page(t.Address()))
 	}
-	m.refusal, m.refusedAt = model.Clean(reason), at
+	m.refusal = model.Clean(reason)
+	m.refusedAt = at
 	return m.unreadable()
 }
 

@@ -14,7 +14,8 @@ func (d *drafter) close() error {
 	}
 	tabs, err := d.spare(d.tabs, among)
 	d.Close = plan.CloseOrder(tabs)
-	d.Tabs, d.Idle = model.IDs(tabs), "Nothing was closed"
+	d.Tabs = model.IDs(tabs)
+	d.Idle = "Nothing was closed"
 	d.did("Closed", tabs, "")
 	return err
 }
@@ -40,7 +41,8 @@ func (d *drafter) mute() error {
 
 func (d *drafter) reload() error {
 	tabs, err := d.spare(d.tabs, model.Edited)
-	d.Tabs, d.Idle = model.IDs(tabs), "Nothing was reloaded"
+	d.Tabs = model.IDs(tabs)
+	d.Idle = "Nothing was reloaded"
 	d.Reload = d.Tabs
 	d.did("Reloaded", tabs, "")
 	return err
@@ -66,7 +68,8 @@ func (d *drafter) focus() error {
 }
 
 func (d *drafter) show(s *plan.Strip, id model.TabID) {
-	s.Active, d.Raise = id, s.Window
+	s.Active = id
+	d.Raise = s.Window
 	if group := s.Slots[s.Index(id)].Group; group != model.NoGroup {
 		look := d.Looks[group]
 		look.Collapsed = false
@@ -91,7 +94,8 @@ func (d *drafter) arrange() error {
 				continue
 			}
 			if w == nil {
-				w, s.Incognito = &model.Window{Type: "normal", Incognito: t.Incognito}, t.Incognito
+				w = &model.Window{Type: "normal", Incognito: t.Incognito}
+				s.Incognito = t.Incognito
 			}
 			d.tabs = []*model.Tab{t}
 			if err := d.mayEnter(w); err != nil {

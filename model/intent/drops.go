@@ -48,7 +48,8 @@ func Drops(b *model.Browser, tabs []*model.Tab) (drops []Drop, here int) {
 // have a place of their own, so the first unpinned one counts.
 func (d *drafter) standing(tabs []*model.Tab) Drop {
 	first := tabs[max(0, slices.IndexFunc(tabs, func(t *model.Tab) bool { return !t.Pinned }))]
-	at, moving := Drop{Window: first.WindowID, Group: first.GroupID}, plan.SetOf(model.IDs(tabs))
+	at := Drop{Window: first.WindowID, Group: first.GroupID}
+	moving := plan.SetOf(model.IDs(tabs))
 	for _, t := range d.b.Window(first.WindowID).Tabs {
 		if t == first {
 			break
@@ -106,14 +107,17 @@ func (d *drafter) nudge() error {
 		way, end = " up", "top"
 	}
 	for _, tabs := range byWindow(d.tabs) {
-		s, start := d.Strip(tabs[0].WindowID), d.standing(tabs)
+		s := d.Strip(tabs[0].WindowID)
+		start := d.standing(tabs)
 		before := slices.Clone(s.Slots)
 		block := d.Take(plan.SetOf(model.IDs(tabs)))
 		drops, at := d.drops(s, tabs, start)
-		to, step := at, max(-1, min(1, d.in.Steps))
+		to := at
+		step := max(-1, min(1, d.in.Steps))
 		for i, left := at+step, d.in.Steps*step; i >= 0 && i < len(drops) && left > 0; i += step {
 			if g := drops[i].Group; g == start.Group || !d.Looks[g].Collapsed {
-				to, left = i, left-1
+				to = i
+				left--
 			}
 		}
 		if to == at {

@@ -24,7 +24,8 @@ func (d *drafter) group() error {
 		d.did("Added", d.tabs, " to "+d.Looks[g.ID].Label())
 		return err
 	}
-	title, color := "", model.Color("")
+	title := ""
+	color := model.Color("")
 	if d.in.Title != nil {
 		title = *d.in.Title
 	}
@@ -54,7 +55,8 @@ func (d *drafter) group() error {
 // gather groups tabs of one window, in that window's group of this title if it
 // has one. A colour applies only to a group that is new.
 func (d *drafter) gather(tabs []*model.Tab, title string, color model.Color) model.GroupID {
-	s, ids := d.Strip(tabs[0].WindowID), plan.SetOf(model.IDs(tabs))
+	s := d.Strip(tabs[0].WindowID)
+	ids := plan.SetOf(model.IDs(tabs))
 	if id := d.titled(s, title); id != model.NoGroup {
 		d.join(s, id, ids)
 		return id
@@ -70,7 +72,10 @@ func (d *drafter) gather(tabs []*model.Tab, title string, color model.Color) mod
 		color = d.freeColor(s)
 	}
 	id := d.NewGroup(model.Look{Title: title, Color: color})
-	d.Each(ids, func(slot *plan.Slot) { slot.Group, slot.Pinned = id, false })
+	d.Each(ids, func(slot *plan.Slot) {
+		slot.Group = id
+		slot.Pinned = false
+	})
 	return id
 }
 
@@ -112,12 +117,16 @@ func (d *drafter) join(s *plan.Strip, id model.GroupID, tabs plan.Set) {
 		}
 	}
 	s.Slots = slices.Concat(s.Slots[:start], front, s.Slots[start:end], back, s.Slots[end:])
-	d.Each(tabs, func(slot *plan.Slot) { slot.Group, slot.Pinned = id, false })
+	d.Each(tabs, func(slot *plan.Slot) {
+		slot.Group = id
+		slot.Pinned = false
+	})
 }
 
 // wholeGroups returns the groups all of whose tabs are among tabs.
 func (d *drafter) wholeGroups(tabs []*model.Tab) map[model.GroupID]bool {
-	whole, among := map[model.GroupID]bool{}, plan.SetOf(model.IDs(tabs))
+	whole := map[model.GroupID]bool{}
+	among := plan.SetOf(model.IDs(tabs))
 	for _, t := range tabs {
 		if t.GroupID != model.NoGroup {
 			whole[t.GroupID] = true

@@ -23,7 +23,8 @@ func (d *drafter) move() error {
 	window := &model.Window{Type: "normal", Incognito: s.Incognito}
 	where := " to a new window"
 	if live := d.b.Window(s.Window); live != nil {
-		window, where = live, " to "+d.b.WindowLabel(s.Window)
+		window = live
+		where = " to " + d.b.WindowLabel(s.Window)
 	}
 	if err := d.mayEnter(window); err != nil {
 		return err
@@ -44,7 +45,8 @@ func (d *drafter) move() error {
 	case group != model.NoGroup:
 		where = " to " + d.Looks[group].Label()
 	case s.Window == d.tabs[0].WindowID && len(byWindow(d.tabs)) == 1:
-		if where = ""; d.in.Index == nil {
+		where = ""
+		if d.in.Index == nil {
 			where = " to the end of " + d.b.WindowLabel(s.Window)
 		}
 	}
@@ -96,7 +98,9 @@ func (d *drafter) landing(s *plan.Strip, block []plan.Slot, group model.GroupID,
 	refuse := func(format string, args ...any) (int, model.GroupID, error) {
 		return 0, group, model.Errorf(model.Usage, format, args...)
 	}
-	pins, first, last := 0, s.Pins(), len(s.Slots)
+	pins := 0
+	first := s.Pins()
+	last := len(s.Slots)
 	for _, slot := range block {
 		if slot.Pinned && group == model.NoGroup {
 			pins++
@@ -140,7 +144,8 @@ func (d *drafter) landing(s *plan.Strip, block []plan.Slot, group model.GroupID,
 func (d *drafter) drop(s *plan.Strip, block []plan.Slot, index int, group model.GroupID, whole map[model.GroupID]bool) {
 	for i, slot := range block {
 		if group != model.NoGroup {
-			block[i].Group, block[i].Pinned = group, false
+			block[i].Group = group
+			block[i].Pinned = false
 		} else if !whole[slot.Group] {
 			block[i].Group = model.NoGroup
 		}
@@ -162,7 +167,8 @@ func (d *drafter) merge() error {
 		return t.WindowID != target.ID && t.Incognito == target.Incognito && d.b.Window(t.WindowID).Normal()
 	})
 	d.Tabs = model.IDs(tabs)
-	s, block := d.Strip(target.ID), d.Take(d.chosen())
+	s := d.Strip(target.ID)
+	block := d.Take(d.chosen())
 	d.drop(s, block, len(s.Slots), model.NoGroup, d.wholeGroups(tabs))
 	d.Label = "Merged " + model.Count(len(byWindow(tabs)), "window") + " into " + d.b.WindowLabel(target.ID)
 	d.Idle = "There is no other window to merge"

@@ -26,7 +26,8 @@ func (d *drafter) open() error {
 	if model.CodeOf(err) == model.GroupNotFound && !numeric(d.in.Into) {
 		title := d.in.Into
 		d.Strips = slices.DeleteFunc(d.Strips, func(s *plan.Strip) bool { return len(s.Slots) == 0 })
-		d.in.Into, d.in.Title = "", &title
+		d.in.Into = ""
+		d.in.Title = &title
 		s, group, err = d.destination(false)
 	}
 	if err != nil {
@@ -79,7 +80,8 @@ func (d *drafter) duplicate() error {
 		s := d.Strip(t.WindowID)
 		copied := d.NewTab(plan.Page{URL: t.Address(), Copy: t.ID})
 		if d.b.Window(t.WindowID).Normal() {
-			copied.Group, copied.Pinned = t.GroupID, t.Pinned
+			copied.Group = t.GroupID
+			copied.Pinned = t.Pinned
 			s.Slots = slices.Insert(s.Slots, s.Index(t.ID)+1, copied)
 		} else {
 			s = d.homeFor(t.Incognito)
@@ -102,7 +104,8 @@ func (d *drafter) reopen() error {
 		}
 		s := d.Strip(closed.Window)
 		if w := d.b.Window(closed.Window); s == nil || !w.Normal() {
-			s, closed.Index = d.homeFor(closed.Incognito), MaxOpen
+			s = d.homeFor(closed.Incognito)
+			closed.Index = MaxOpen
 		}
 		slot.Pinned = closed.Pinned
 		s.Slots = slices.Insert(s.Slots, max(0, min(closed.Index, len(s.Slots))), slot)
@@ -135,7 +138,8 @@ func (d *drafter) afterRestart(closed ClosedTab) ClosedTab {
 		return closed
 	}
 	if g, err := d.b.FindGroup(closed.Group.Title); err == nil && g.Title == closed.Group.Title {
-		closed.Group, closed.Window = g, g.WindowID
+		closed.Group = g
+		closed.Window = g.WindowID
 	} else {
 		closed.Group = &model.Group{ID: plan.Dead().Group(closed.Group.ID), Look: closed.Group.Look}
 	}

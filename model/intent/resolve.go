@@ -97,7 +97,8 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 		if d.tabs, err = in.Select(b, now); err != nil {
 			return Draft{}, err
 		}
-		if d.Tabs = model.IDs(d.tabs); len(d.tabs) == 0 {
+		d.Tabs = model.IDs(d.tabs)
+		if len(d.tabs) == 0 {
 			d.Idle = "No tab matches"
 			return d.Draft, nil
 		}
@@ -195,7 +196,8 @@ func (d *drafter) chosen() plan.Set { return plan.SetOf(d.Tabs) }
 func byWindow(tabs []*model.Tab) (runs [][]*model.Tab) {
 	for start, i := 0, 1; i <= len(tabs); i++ {
 		if i == len(tabs) || tabs[i].WindowID != tabs[start].WindowID {
-			runs, start = append(runs, tabs[start:i:i]), i
+			runs = append(runs, tabs[start:i:i])
+			start = i
 		}
 	}
 	return runs

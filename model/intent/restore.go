@@ -46,7 +46,8 @@ func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restorin
 		}
 		// A window that the person has filled keeps its size and place.
 		if len(saved.Tabs) > 2*len(s.Slots) && !saved.Part {
-			s.Popup, s.Bounds = saved.Type != "", saved.Bounds
+			s.Popup = saved.Type != ""
+			s.Bounds = saved.Bounds
 		}
 		weave(s, r.slots(s, saved, m.Tabs[i], true))
 	}
@@ -81,11 +82,14 @@ func Receive(b *model.Browser, base plan.Arrangement, l layout.Layout, copies []
 	}
 	s := r.homeFor(false)
 	for _, saved := range l.Windows {
-		open, moving := make([]*model.Tab, len(saved.Tabs)), plan.Set{}
+		open := make([]*model.Tab, len(saved.Tabs))
+		moving := plan.Set{}
 		for i, tab := range saved.Tabs {
 			if found := spare[tab.URL]; len(found) > 0 {
-				open[i], spare[tab.URL] = found[0], found[1:]
-				r.Reused[found[0].ID], moving[found[0].ID] = plan.PageOf(found[0]), true
+				open[i] = found[0]
+				spare[tab.URL] = found[1:]
+				r.Reused[found[0].ID] = plan.PageOf(found[0])
+				moving[found[0].ID] = true
 			}
 		}
 		slots := r.slots(s, saved, open, false)
@@ -134,12 +138,14 @@ func (r *restorer) slots(s *plan.Strip, saved layout.Window, open []*model.Tab, 
 				r.refused = append(r.refused, model.Clean(err.Error()))
 				continue
 			}
-			slot.Group, slot.Pinned = group, tab.Pinned
+			slot.Group = group
+			slot.Pinned = tab.Pinned
 			// A window that was open keeps showing what it shows, unless that was missing.
 			if tab.Active && show && (s.Active == 0 || open[i] == nil) {
 				s.Active = slot.Tab
 			}
-			slots, r.Tabs = append(slots, slot), append(r.Tabs, slot.Tab)
+			slots = append(slots, slot)
+			r.Tabs = append(r.Tabs, slot.Tab)
 		}
 		open = open[len(tabs):]
 	}
@@ -169,7 +175,8 @@ func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab
 	}
 	for _, id := range slices.Backward(candidates) {
 		if look, exists := r.Looks[id]; exists && look.Title == saved.Title && !r.taken[id] && !r.b.Notes.Awaits(id) {
-			r.taken[id], r.Looks[id] = true, saved.Look()
+			r.taken[id] = true
+			r.Looks[id] = saved.Look()
 			return id
 		}
 	}
@@ -181,7 +188,8 @@ func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab
 // weave puts slots into a strip in their order. Those that are in it already
 // share out the places that they hold, so the window's other tabs do not move.
 func weave(s *plan.Strip, slots []plan.Slot) {
-	ours, here := plan.SetOf(plan.Tabs(slots)), plan.SetOf(plan.Tabs(s.Slots))
+	ours := plan.SetOf(plan.Tabs(slots))
+	here := plan.SetOf(plan.Tabs(s.Slots))
 	var woven []plan.Slot
 	for _, slot := range s.Slots {
 		if !ours[slot.Tab] {
@@ -193,7 +201,8 @@ func weave(s *plan.Strip, slots []plan.Slot) {
 		for n < len(slots) && !here[slots[n].Tab] {
 			n++
 		}
-		woven, slots = append(woven, slots[:n]...), slots[n:]
+		woven = append(woven, slots[:n]...)
+		slots = slots[n:]
 	}
 	s.Slots = slices.Concat(woven, slots)
 }

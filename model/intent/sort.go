@@ -65,7 +65,8 @@ func sortSome[T any](items []T, chosen func(T) bool, compare func(x, y T) int) {
 			positions = append(positions, i)
 		}
 	}
-	order, before := slices.Clone(positions), slices.Clone(items)
+	order := slices.Clone(positions)
+	before := slices.Clone(items)
 	slices.SortFunc(order, func(x, y int) int { return cmp.Or(compare(before[x], before[y]), x-y) })
 	for i, at := range positions {
 		items[at] = before[order[i]]

@@ -102,5 +102,6 @@ func (in *Intent) Narrow(dryRun Outcome) {
 			shown[spared.Tab] = seen
 		}
 	}
-	in.Step, in.Shown = dryRun.Step, shown
+	in.Step = dryRun.Step
+	in.Shown = shown
 }

@@ -23,7 +23,8 @@ func (d *drafter) takeAlong(t, partner *model.Tab) {
 	if s == nil || s.Index(t.ID) < 0 || s.Index(partner.ID) < 0 {
 		return
 	}
-	leader, follower := s.Slots[s.Index(t.ID)], &s.Slots[s.Index(partner.ID)]
+	leader := s.Slots[s.Index(t.ID)]
+	follower := &s.Slots[s.Index(partner.ID)]
 	if leader.Group == t.GroupID || leader.Pinned || follower.Group != partner.GroupID || follower.Pinned != partner.Pinned {
 		return
 	}

@@ -66,7 +66,8 @@ func (d *drafter) tidy() error {
 		for _, run := range byWindow(tabs) {
 			d.gather(run, rule.Group, color)
 		}
-		left, placed = slices.DeleteFunc(left, matches), append(placed, tabs...)
+		left = slices.DeleteFunc(left, matches)
+		placed = append(placed, tabs...)
 	}
 	d.Tabs = model.IDs(placed)
 	d.did("Grouped", placed, " by rule")
@@ -97,7 +98,8 @@ func (d *drafter) groupBySite() error {
 		for _, site := range sites {
 			if same := bySite[site]; len(same) > 1 || d.titled(d.Strip(same[0].WindowID), site) != model.NoGroup {
 				d.gather(same, site, "")
-				d.Tabs, groups = append(d.Tabs, model.IDs(same)...), groups+1
+				d.Tabs = append(d.Tabs, model.IDs(same)...)
+				groups++
 			}
 		}
 	}

@@ -37,7 +37,8 @@ func Snapshot(b *model.Browser, tabs []*model.Tab, closing time.Time) Layout {
 			continue
 		}
 		if window == nil || t.WindowID != window.ID {
-			window, groups = b.Window(t.WindowID), map[model.GroupID]GroupID{}
+			window = b.Window(t.WindowID)
+			groups = map[model.GroupID]GroupID{}
 			whole = len(slices.DeleteFunc(slices.Clone(window.Tabs), func(t *model.Tab) bool { return !Savable(t) }))
 			l.Windows = append(l.Windows, Window{ID: window.ID, Name: b.Notes.WindowNames[window.ID]})
 		}
@@ -59,7 +60,8 @@ func Snapshot(b *model.Browser, tabs []*model.Tab, closing time.Time) Layout {
 			tab.Group = groups[g.ID]
 		}
 		w.Tabs = append(w.Tabs, tab)
-		if w.Part = len(w.Tabs) < whole; !w.Part {
+		w.Part = len(w.Tabs) < whole
+		if !w.Part {
 			w.Bounds = window.Bounds
 			w.Type = strings.TrimPrefix(window.Type, "normal")
 		}

@@ -97,7 +97,8 @@ func escapeUnsafe(text []byte) []byte {
 			return append(out, text...)
 		}
 		r, size := utf8.DecodeRune(text[i:])
-		out, text = append(out, text[:i]...), text[i+size:]
+		out = append(out, text[:i]...)
+		text = text[i+size:]
 		for _, unit := range utf16.AppendRune(nil, r) {
 			out = fmt.Appendf(out, `\u%04x`, unit)
 		}

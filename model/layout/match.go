@@ -72,14 +72,16 @@ func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open 
 	}
 	var pairs []pair
 	for i, saved := range l.Windows {
-		copies, shared := map[string]int{}, map[model.WindowID]int{}
+		copies := map[string]int{}
+		shared := map[model.WindowID]int{}
 		for _, key := range keys[i] {
 			copies[key]++
 		}
 		for key, wanted := range copies {
 			taken := map[model.WindowID]int{}
 			for _, t := range open[key] {
-				if taken[t.WindowID]++; taken[t.WindowID] <= wanted {
+				taken[t.WindowID]++
+				if taken[t.WindowID] <= wanted {
 					shared[t.WindowID]++
 				}
 			}
@@ -129,14 +131,18 @@ type Difference struct {
 
 // Compare says how the layout differs from b.
 func (l Layout) Compare(b *model.Browser) (d Difference) {
-	m, matched := l.Match(b), map[*model.Tab]bool{}
+	m := l.Match(b)
+	matched := map[*model.Tab]bool{}
 	for i, w := range l.Windows {
 		at := 0
 		for saved, tabs := range w.Runs() {
 			for _, tab := range tabs {
-				t, standing := m.Tabs[i][at], Missing
-				if at++; t != nil {
-					matched[t], standing = true, Moved
+				t := m.Tabs[i][at]
+				standing := Missing
+				at++
+				if t != nil {
+					matched[t] = true
+					standing = Moved
 					g := b.Groups[t.GroupID]
 					sameGroup := g == nil && saved.ID == NoGroup || g != nil && saved.ID != NoGroup && g.Title == saved.Title
 					if !b.Window(t.WindowID).Normal() || sameGroup && t.Pinned == tab.Pinned && m.Windows[i] != nil && m.Windows[i].ID == t.WindowID {

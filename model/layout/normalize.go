@@ -16,11 +16,13 @@ import (
 func (l Layout) Normalized() Layout {
 	windows := make([]Window, 0, len(l.Windows))
 	for _, w := range l.Windows {
-		if w = w.normalized(); len(w.Tabs) > 0 {
+		w = w.normalized()
+		if len(w.Tabs) > 0 {
 			windows = append(windows, w)
 		}
 	}
-	l.Version, l.Windows = Version, windows
+	l.Version = Version
+	l.Windows = windows
 	return l
 }
 
@@ -38,7 +40,8 @@ func (w Window) normalized() Window {
 		group        GroupID
 	}
 	out := w
-	out.Groups, out.Tabs = []Group{}, make([]Tab, 0, len(w.Tabs))
+	out.Groups = []Group{}
+	out.Tabs = make([]Tab, 0, len(w.Tabs))
 	slots := make([]slot, 0, len(w.Tabs))
 	starts := map[GroupID]slot{}
 	for i, t := range w.Tabs {
@@ -51,11 +54,13 @@ func (w Window) normalized() Window {
 			s.place = -1
 		case grouped:
 			if _, started := starts[t.Group]; !started {
-				g.ID, g.Color = GroupID(len(out.Groups)+1), legalColor(g.Color)
+				g.ID = GroupID(len(out.Groups) + 1)
+				g.Color = legalColor(g.Color)
 				out.Groups = append(out.Groups, g)
 				starts[t.Group] = slot{place: i, group: g.ID}
 			}
-			s.place, s.group = starts[t.Group].place, starts[t.Group].group
+			s.place = starts[t.Group].place
+			s.group = starts[t.Group].group
 		}
 		slots = append(slots, s)
 	}
@@ -64,7 +69,8 @@ func (w Window) normalized() Window {
 	hasActive := false
 	for _, s := range slots {
 		t := w.Tabs[s.index]
-		t.Group, t.Active = s.group, t.Active && !hasActive
+		t.Group = s.group
+		t.Active = t.Active && !hasActive
 		hasActive = hasActive || t.Active
 		out.Tabs = append(out.Tabs, t)
 	}

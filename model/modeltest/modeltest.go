@@ -47,16 +47,19 @@ func Generate(seed uint64, shape Shape) *model.Browser {
 			t.URL += "?state=" + strings.Repeat("0123456789abcdef", 10+random.IntN(40))
 		case i%20 == 13:
 			twin := tabs[random.IntN(i)]
-			t.URL, t.Title = twin.URL, twin.Title
+			t.URL = twin.URL
+			t.Title = twin.Title
 		}
 		// Each stretch of the strip ends in a group.
 		if stretch := shape.Tabs / max(shape.Groups, 1); shape.Groups > 0 && i%stretch >= stretch/2 && !t.Pinned {
-			if t.GroupID = tabs[i-1].GroupID; t.GroupID == model.NoGroup {
+			t.GroupID = tabs[i-1].GroupID
+			if t.GroupID == model.NoGroup {
 				t.GroupID = model.GroupID(len(b.Groups) + 100)
 				b.SetGroup(&model.Group{ID: t.GroupID, WindowID: w.ID, Look: model.Look{Title: fmt.Sprint(phrase(1, ""), " ", t.GroupID), Color: model.Colors[random.IntN(9)]}})
 			}
 		}
-		w.Tabs, tabs = append(w.Tabs, t), append(tabs, t)
+		w.Tabs = append(w.Tabs, t)
+		tabs = append(tabs, t)
 	}
 	b.SetWindows(windows)
 	return b

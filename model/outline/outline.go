@@ -31,7 +31,8 @@ type Outline struct {
 // New writes out tabs, which are b's and in strip order.
 func New(b *model.Browser, tabs []*model.Tab) *Outline {
 	o := &Outline{browser: b.ID, run: b.Run, base: plan.Of(b), shown: model.SeenNow(tabs)}
-	shown, hidden := plan.SetOf(model.IDs(tabs)), plan.Set{}
+	shown := plan.SetOf(model.IDs(tabs))
+	hidden := plan.Set{}
 	for t := range b.Tabs() {
 		hidden[t.ID] = !shown[t.ID]
 	}

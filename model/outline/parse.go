@@ -178,7 +178,8 @@ func (p *parser) readTab(words []string, indent int) error {
 	if pinned && p.group != model.NoGroup {
 		return errors.New("a pinned tab cannot be in a group")
 	}
-	slot.Group, slot.Pinned = p.group, pinned
+	slot.Group = p.group
+	slot.Pinned = pinned
 	p.strip.Slots = append(p.strip.Slots, slot)
 	return nil
 }

@@ -39,14 +39,17 @@ func (r Report) String() string {
 // Finish returns the wish that ends a session, and adds to report what that
 // will do. It never closes an adopted tab, nor one that the person has typed into.
 func Finish(b *model.Browser, base plan.Arrangement, name string, keep []model.TabID, report *Report) plan.Wish {
-	w, kept := plan.From(base), plan.SetOf(plan.NewIDs().In(b).Tabs(keep))
+	w := plan.From(base)
+	kept := plan.SetOf(plan.NewIDs().In(b).Tabs(keep))
 	var staying, closing []*model.Tab
 	for _, t := range Held(b, name) {
 		switch {
 		case b.Notes.Claims[t.ID].Adopted:
-			staying, report.Released = append(staying, t), append(report.Released, t.ID)
+			staying = append(staying, t)
+			report.Released = append(report.Released, t.ID)
 		case kept[t.ID] || t.Edited:
-			staying, report.Kept = append(staying, t), append(report.Kept, t.ID)
+			staying = append(staying, t)
+			report.Kept = append(report.Kept, t.ID)
 		default:
 			closing = append(closing, t)
 		}
@@ -93,7 +96,8 @@ func Reverse(b *model.Browser, step int, undone bool, today plan.Renaming) {
 	t := b.Notes.Turnovers[i]
 	if t.Ended != undone {
 		for id := range t.Claims {
-			if id = today.Tab(id); t.Ended && Holds(b, t.Name, id) {
+			id = today.Tab(id)
+			if t.Ended && Holds(b, t.Name, id) {
 				delete(b.Notes.Claims, id)
 			}
 		}
@@ -110,7 +114,8 @@ func Reverse(b *model.Browser, step int, undone bool, today plan.Renaming) {
 		if _, owned := b.Notes.Claims[id]; owned || b.Tab(id) == nil {
 			continue
 		}
-		if claim.Session = t.Name; claim.Trip != nil {
+		claim.Session = t.Name
+		if claim.Trip != nil {
 			claim.Trip = &model.Trip{From: claim.Trip.From, Window: today.Window(claim.Trip.Window), Group: today.Group(claim.Trip.Group)}
 		}
 		b.Notes.Claim(id, claim)

@@ -88,7 +88,8 @@ func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	}
 	s := b.Notes.NeedSession(claim.Session)
 	if claim.Adopted && model.Web(t.URL) {
-		if claim.Site = model.Host(t.URL); !t.Incognito {
+		claim.Site = model.Host(t.URL)
+		if !t.Incognito {
 			Allow(s, claim.Site)
 		}
 	}

@@ -16,7 +16,8 @@ func Places(b *model.Browser, without model.GroupID) map[model.TabID]model.Place
 		for i, t := range tabs {
 			place := model.Place{Window: w.ID, Index: i, Pinned: t.Pinned, Group: model.NoGroup}
 			if g := b.Groups[t.GroupID]; g != nil {
-				place.Group, place.Look = g.ID, g.Look
+				place.Group = g.ID
+				place.Look = g.Look
 			}
 			if i > 0 {
 				place.Left = tabs[i-1].ID
@@ -51,7 +52,8 @@ func (r *Returner) Release(tabs []*model.Tab) {
 		managed := Managed(b, claim.Session)
 		inManaged := managed != nil && managed.ID == t.GroupID
 		r.Wish.Each(plan.Set{t.ID: true}, func(slot *plan.Slot) {
-			if slot.Muted = slot.Muted && !claim.Hushed; inManaged {
+			slot.Muted = slot.Muted && !claim.Hushed
+			if inManaged {
 				slot.Group = model.NoGroup
 			}
 		})
@@ -98,7 +100,8 @@ func (r *Returner) PutBack(t *model.Tab, to model.Place) {
 		}
 		s = w.Strip(r.remade.Windows[to.Window])
 	}
-	taken[0].Group, taken[0].Pinned = to.Group, to.Pinned
+	taken[0].Group = to.Group
+	taken[0].Pinned = to.Pinned
 	s.Slots = slices.Insert(s.Slots, r.index(s, to, t.GroupID), taken[0])
 }
 

@@ -152,7 +152,8 @@ func (s *Strip) gap(i int) int {
 func Blocks(slots []Slot) (blocks [][]Slot) {
 	for start, i := 0, 1; i <= len(slots); i++ {
 		if i == len(slots) || slots[i].Group == model.NoGroup || slots[i].Group != slots[start].Group {
-			blocks, start = append(blocks, slots[start:i:i]), i
+			blocks = append(blocks, slots[start:i:i])
+			start = i
 		}
 	}
 	return blocks
@@ -242,7 +243,8 @@ func Differing(a, b Arrangement) (Arrangement, Arrangement) {
 		same[s.Window] = s.same(other)
 	}
 	isSame := func(s *Strip) bool { return same[s.Window] }
-	a.Strips, b.Strips = slices.DeleteFunc(slices.Clone(a.Strips), isSame), slices.DeleteFunc(slices.Clone(b.Strips), isSame)
+	a.Strips = slices.DeleteFunc(slices.Clone(a.Strips), isSame)
+	b.Strips = slices.DeleteFunc(slices.Clone(b.Strips), isSame)
 	return a, b
 }
 

@@ -46,13 +46,15 @@ func (a *Attempt) Plans(w Wish, steps []Step) {
 // Yield returns the wish with today's ids, and without whatever would take back a
 // change that someone else has made. The browser is in the arrangement now.
 func (a *Attempt) Yield(w Wish, today Renaming, now Arrangement) Wish {
-	w, a.base = today.Wish(w), today.Arrangement(a.base)
+	w = today.Wish(w)
+	a.base = today.Arrangement(a.base)
 	from, to := Differing(a.base, w.Arrangement)
 	a.yieldLooks(w.Looks, to, now)
 	a.yieldTabs(from, to, now)
 
 	// The windows that the wish leaves alone are wanted as they are now.
-	w.Strips, a.base.Strips = to.Strips, from.Strips
+	w.Strips = to.Strips
+	a.base.Strips = from.Strips
 	for _, s := range now.Clone().Strips {
 		if from.Strip(s.Window) == nil && to.Strip(s.Window) == nil {
 			copied := *s
@@ -65,7 +67,9 @@ func (a *Attempt) Yield(w Wish, today Renaming, now Arrangement) Wish {
 
 // yieldTabs edits the strips of to, which are those that the wish changes.
 func (a *Attempt) yieldTabs(from, to, now Arrangement) {
-	was, wanted, live := from.places(), to.places(), now.places()
+	was := from.places()
+	wanted := to.places()
+	live := now.places()
 	unplanned := now.Clone()
 	unplanned.Strips = slices.DeleteFunc(unplanned.Strips, func(s *Strip) bool { return to.Strip(s.Window) == nil })
 	unplanned.Take(a.planned)
@@ -120,6 +124,7 @@ func (a *Attempt) yieldLooks(looks map[model.GroupID]model.Look, to, now Arrange
 		if shaken[id] && wanted.Collapsed {
 			merged.Collapsed = true
 		}
-		looks[id], a.base.Looks[id] = merged, current
+		looks[id] = merged
+		a.base.Looks[id] = current
 	}
 }

@@ -69,7 +69,9 @@ func Record(b *model.Browser, now Arrangement, want Wish) Change {
 const landmarks = 25
 
 func trimEnds(a, b *Strip) {
-	shorter, head, tail := min(len(a.Slots), len(b.Slots)), 0, 0
+	shorter := min(len(a.Slots), len(b.Slots))
+	head := 0
+	tail := 0
 	for head < shorter && a.Slots[head] == b.Slots[head] {
 		head++
 	}
@@ -77,7 +79,8 @@ func trimEnds(a, b *Strip) {
 		tail++
 	}
 	head, tail = max(0, head-landmarks), max(0, tail-landmarks)
-	a.Slots, b.Slots = slices.Clone(a.Slots[head:len(a.Slots)-tail]), slices.Clone(b.Slots[head:len(b.Slots)-tail])
+	a.Slots = slices.Clone(a.Slots[head : len(a.Slots)-tail])
+	b.Slots = slices.Clone(b.Slots[head : len(b.Slots)-tail])
 }
 
 // trimLooks forgets the groups that the change has nothing to do with.
@@ -137,6 +140,7 @@ func (c Change) Public(b *model.Browser) (public Change, whole bool) {
 	maps.DeleteFunc(public.Closed, func(id model.TabID, _ Page) bool { return secret[id] })
 	maps.DeleteFunc(public.Opened, func(id model.TabID, _ Page) bool { return secret[id] })
 	maps.DeleteFunc(public.Landmarks, func(id model.TabID, _ uint32) bool { return secret[id] })
-	public.Slept, public.Woke = slices.DeleteFunc(public.Slept, hidden), slices.DeleteFunc(public.Woke, hidden)
+	public.Slept = slices.DeleteFunc(public.Slept, hidden)
+	public.Woke = slices.DeleteFunc(public.Woke, hidden)
 	return public, whole
 }

@@ -66,7 +66,8 @@ func chase[ID comparable](m map[ID]ID, id ID, follow func(ID) ID) ID {
 		next, bound := m[id]
 		if !bound {
 			id = follow(id)
-			if next, bound = m[id]; !bound {
+			next, bound = m[id]
+			if !bound {
 				break
 			}
 		}
@@ -80,9 +81,11 @@ func (r Renaming) Arrangement(a Arrangement) Arrangement {
 	a = a.Clone()
 	a.Looks = rekey(a.Looks, r.Group)
 	for _, s := range a.Strips {
-		s.Window, s.Active = r.Window(s.Window), r.Tab(s.Active)
+		s.Window = r.Window(s.Window)
+		s.Active = r.Tab(s.Active)
 		for i, slot := range s.Slots {
-			if s.Slots[i].Tab = r.Tab(slot.Tab); slot.Group != model.NoGroup {
+			s.Slots[i].Tab = r.Tab(slot.Tab)
+			if slot.Group != model.NoGroup {
 				s.Slots[i].Group = r.Group(slot.Group)
 			}
 		}
@@ -92,9 +95,14 @@ func (r Renaming) Arrangement(a Arrangement) Arrangement {
 
 // Wish returns a renamed copy of w.
 func (r Renaming) Wish(w Wish) Wish {
-	w.Arrangement, w.Open, w.Raise = r.Arrangement(w.Arrangement), rekey(w.Open, r.Tab), r.Window(w.Raise)
-	w.Revisit, w.Reused = rekey(w.Revisit, r.Tab), rekey(w.Reused, r.Tab)
-	w.Close, w.Sleep, w.Reload = r.Tabs(w.Close), r.Tabs(w.Sleep), r.Tabs(w.Reload)
+	w.Arrangement = r.Arrangement(w.Arrangement)
+	w.Open = rekey(w.Open, r.Tab)
+	w.Raise = r.Window(w.Raise)
+	w.Revisit = rekey(w.Revisit, r.Tab)
+	w.Reused = rekey(w.Reused, r.Tab)
+	w.Close = r.Tabs(w.Close)
+	w.Sleep = r.Tabs(w.Sleep)
+	w.Reload = r.Tabs(w.Reload)
 	return w
 }
 
@@ -109,7 +117,9 @@ func (r Renaming) Change(c Change) Change {
 
 // Step returns a renamed copy of s.
 func (r Renaming) Step(s Step) Step {
-	s.Tabs, s.Group, s.Window = r.Tabs(s.Tabs), r.Group(s.Group), r.Window(s.Window)
+	s.Tabs = r.Tabs(s.Tabs)
+	s.Group = r.Group(s.Group)
+	s.Window = r.Window(s.Window)
 	return s
 }
 

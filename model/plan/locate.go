@@ -45,7 +45,8 @@ func (c Change) Locate(b *model.Browser) IDs {
 		}
 	}
 	slices.SortStableFunc(matches, func(x, y match) int { return len(y.tabs) - len(x.tabs) })
-	ids, taken := NewIDs(), map[model.WindowID]bool{}
+	ids := NewIDs()
+	taken := map[model.WindowID]bool{}
 	for _, m := range matches {
 		if taken[m.saved.Window] || taken[m.live.ID] {
 			continue
@@ -100,7 +101,8 @@ func (c Change) tabsIn(s *Strip, w *model.Window) map[model.TabID]*model.Tab {
 			hash = pageHash(cmp.Or(c.Closed[slot.Tab].URL, c.Opened[slot.Tab].URL))
 		}
 		if tabs := open[hash]; len(tabs) > 0 {
-			found[slot.Tab], open[hash] = tabs[0], tabs[1:]
+			found[slot.Tab] = tabs[0]
+			open[hash] = tabs[1:]
 		}
 	}
 	return found

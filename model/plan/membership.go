@@ -9,10 +9,12 @@ import (
 // pin pins and unpins. Either way Chrome puts the tab at the border between
 // the pinned tabs and the rest, and pinning takes it out of its group.
 func (p *planner) pin(s, wanted *Strip) {
-	pinned, loose := s.Slots[:s.Pins()], &Strip{Slots: s.Slots[s.Pins():]}
+	pinned := s.Slots[:s.Pins()]
+	loose := &Strip{Slots: s.Slots[s.Pins():]}
 	var staying, unpinned, joined []Slot
 	for _, slot := range pinned {
-		if slot.Pinned = p.slots[slot.Tab].Pinned; slot.Pinned {
+		slot.Pinned = p.slots[slot.Tab].Pinned
+		if slot.Pinned {
 			staying = append(staying, slot)
 		} else {
 			unpinned = append(unpinned, slot)
@@ -25,7 +27,8 @@ func (p *planner) pin(s, wanted *Strip) {
 	slices.SortFunc(joined, func(x, y Slot) int { return p.slots[x.Tab].index - p.slots[y.Tab].index })
 	for i, slot := range joined {
 		p.add(Step{Op: Pin, Tabs: []model.TabID{slot.Tab}, On: true})
-		joined[i].Pinned, joined[i].Group = true, model.NoGroup
+		joined[i].Pinned = true
+		joined[i].Group = model.NoGroup
 	}
 	s.Slots = slices.Concat(staying, joined, unpinned, loose.Slots)
 }
@@ -44,7 +47,8 @@ func (p *planner) ungroup(s *Strip, leaves func(Slot) bool) {
 				staying = append(staying, slot)
 				continue
 			}
-			ids, slot.Group = append(ids, slot.Tab), model.NoGroup
+			ids = append(ids, slot.Tab)
+			slot.Group = model.NoGroup
 			if len(staying) < (len(block)-len(left)-len(right))/2 {
 				left = append(left, slot)
 			} else {
@@ -67,7 +71,8 @@ func (p *planner) group(s, wanted *Strip) {
 		was[slot.Tab] = slot.Group
 	}
 	for _, block := range Blocks(wanted.Slots) {
-		id, joining := block[0].Group, Set{}
+		id := block[0].Group
+		joining := Set{}
 		for _, slot := range block {
 			if id != model.NoGroup && was[slot.Tab] != id {
 				joining[slot.Tab] = true
@@ -84,7 +89,8 @@ func (p *planner) group(s, wanted *Strip) {
 			start = s.gap(slices.IndexFunc(s.Slots, func(slot Slot) bool { return joining[slot.Tab] }) + 1)
 			end = start
 		}
-		before, after := &Strip{Slots: slices.Clone(s.Slots[:start])}, &Strip{Slots: slices.Clone(s.Slots[end:])}
+		before := &Strip{Slots: slices.Clone(s.Slots[:start])}
+		after := &Strip{Slots: slices.Clone(s.Slots[end:])}
 		left, right := before.take(joining), after.take(joining)
 		step.Tabs = Tabs(slices.Concat(left, right))
 		members := slices.Concat(left, s.Slots[start:end], right)

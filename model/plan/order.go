@@ -12,12 +12,14 @@ import (
 // tabs and groups only land between other blocks.
 func (p *planner) order(s, wanted *Strip) {
 	rank := func(slot Slot) int { return p.slots[slot.Tab].index }
-	blocks, offset := Blocks(s.Slots), 0
+	blocks := Blocks(s.Slots)
+	offset := 0
 	for _, block := range blocks {
 		if len(block) > 1 {
 			ranks, sizes := make([]int, len(block)), make([]int, len(block))
 			for i, slot := range block {
-				ranks[i], sizes[i] = rank(slot), 1
+				ranks[i] = rank(slot)
+				sizes[i] = 1
 			}
 			reorder(ranks, sizes, func(item, index int) {
 				p.add(Step{Op: MoveTabs, Tabs: []model.TabID{block[item].Tab}, Window: s.Window, Index: offset + index})
@@ -27,7 +29,8 @@ func (p *planner) order(s, wanted *Strip) {
 	}
 	ranks, sizes := make([]int, len(blocks)), make([]int, len(blocks))
 	for i, block := range blocks {
-		ranks[i], sizes[i] = rank(block[0]), len(block)
+		ranks[i] = rank(block[0])
+		sizes[i] = len(block)
 	}
 	reorder(ranks, sizes, func(item, index int) {
 		if first := blocks[item][0]; first.Group == model.NoGroup {
@@ -50,7 +53,8 @@ func reorder(ranks, sizes []int, move func(item, index int)) {
 	if slices.IsSorted(ranks) {
 		return
 	}
-	stays, byRank := longestRun(ranks), make([]int, len(ranks))
+	stays := longestRun(ranks)
+	byRank := make([]int, len(ranks))
 	for i := range byRank {
 		byRank[i] = i
 	}
@@ -59,16 +63,19 @@ func reorder(ranks, sizes []int, move func(item, index int)) {
 	// Give every item a cell for where it is, and every mover one for where it
 	// goes. An index is then the number of tabs in the cells before.
 	from, to := make([]int, len(ranks)), make([]int, len(ranks))
-	cell, next := 0, 0
+	cell := 0
+	next := 0
 	landings := func() {
 		for ; next < len(byRank) && !stays[byRank[next]]; next++ {
-			to[byRank[next]], cell = cell, cell+1
+			to[byRank[next]] = cell
+			cell++
 		}
 		next++
 	}
 	landings()
 	for i := range ranks {
-		from[i], cell = cell, cell+1
+		from[i] = cell
+		cell++
 		if stays[i] {
 			landings()
 		}

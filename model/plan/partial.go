@@ -10,7 +10,9 @@ import (
 // the arrangement now before it had sent its close. What others did meanwhile is
 // no part of it.
 func (c Change) CutShort(now Arrangement) Change {
-	before, planned, strangers := c.Before.places(), c.After.places(), Set{}
+	before := c.Before.places()
+	planned := c.After.places()
+	strangers := Set{}
 	for id, at := range now.places() {
 		from, old := before[id]
 		to, stays := planned[id]
@@ -31,7 +33,8 @@ func (c Change) CutShort(now Arrangement) Change {
 	}
 	c.Before = c.Before.Clone()
 	c.Before.Take(strangers)
-	c.After, c.Closed = after, nil
+	c.After = after
+	c.Closed = nil
 	c.trimLooks()
 	return c
 }
@@ -45,7 +48,8 @@ func (c Change) Sparing(open func(model.TabID) bool) Change {
 	closed := map[model.TabID]Page{}
 	for id, page := range c.Closed {
 		if !open(id) {
-			closed[id], settled[id] = page, true
+			closed[id] = page
+			settled[id] = true
 		}
 	}
 	if len(closed) == len(c.Closed) {
@@ -60,6 +64,7 @@ func (c Change) Sparing(open func(model.TabID) bool) Change {
 			}
 		}
 	}
-	c.After, c.Closed = after.Arrangement, closed
+	c.After = after.Arrangement
+	c.Closed = closed
 	return c
 }

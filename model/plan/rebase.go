@@ -26,8 +26,11 @@ type Conflicts struct {
 // slow plan all rest on it. Tabs that only To has are placed whether or not they
 // exist yet.
 func (e Edit) Rebase(now Arrangement) (Arrangement, Conflicts) {
-	from, to, live := e.From.places(), e.To.places(), now.places()
-	edited, disturbed := movers(from, e.To), movers(from, now)
+	from := e.From.places()
+	to := e.To.places()
+	live := now.places()
+	edited := movers(from, e.To)
+	disturbed := movers(from, now)
 	var conflicts Conflicts
 	placing := Set{}
 	for _, s := range e.To.Strips {
@@ -76,7 +79,8 @@ func movers(had map[model.TabID]place, a Arrangement) Set {
 		var ranks []int
 		for i, slot := range s.Slots {
 			if was, old := had[slot.Tab]; old && was.like(place{slot, s.Window, i}) {
-				ids, ranks = append(ids, slot.Tab), append(ranks, was.index)
+				ids = append(ids, slot.Tab)
+				ranks = append(ranks, was.index)
 			} else {
 				moved[slot.Tab] = true
 			}
@@ -93,14 +97,17 @@ func movers(had map[model.TabID]place, a Arrangement) Set {
 // place puts each tab behind the nearest steady tab that precedes it in To, or
 // with its group if that has moved on.
 func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) bool) {
-	fixed, heads := result.places(), map[model.GroupID]model.TabID{}
+	fixed := result.places()
+	heads := map[model.GroupID]model.TabID{}
 	for _, s := range result.Strips {
 		for _, block := range Blocks(s.Slots) {
 			heads[block[0].Group] = block[0].Tab
 		}
 	}
 	delete(heads, model.NoGroup)
-	ahead, behind, joining := map[model.TabID][]Slot{}, map[model.TabID][]Slot{}, map[model.TabID][]Slot{}
+	ahead := map[model.TabID][]Slot{}
+	behind := map[model.TabID][]Slot{}
+	joining := map[model.TabID][]Slot{}
 	fronts := map[model.WindowID][]Slot{}
 	for _, s := range e.To.Strips {
 		var anchor model.TabID
@@ -111,7 +118,9 @@ func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) b
 			switch {
 			case !placing[slot.Tab]:
 				if exists && steady(slot.Tab) {
-					anchor, ahead[slot.Tab], front = slot.Tab, front, nil
+					anchor = slot.Tab
+					ahead[slot.Tab] = front
+					front = nil
 				}
 			case grouped && fixed[anchor].Group != slot.Group:
 				joining[head] = append(joining[head], slot)
@@ -144,7 +153,8 @@ func (e Edit) mergeWindow(s *Strip, from, to map[model.TabID]place) {
 		return
 	}
 	if was == nil {
-		s.Name, s.Active = wanted.Name, wanted.Active
+		s.Name = wanted.Name
+		s.Active = wanted.Active
 		return
 	}
 	s.Name = merge(was.Name, wanted.Name, s.Name)

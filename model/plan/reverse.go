@@ -9,7 +9,8 @@ func (c Change) Reverse(b *model.Browser, now Arrangement, unfinished bool) (Wis
 	var w Wish
 	var conflicts Conflicts
 	w.Arrangement, conflicts = Edit{From: c.After, To: c.Before, Force: unfinished}.Rebase(now)
-	w.Open, w.Reused = map[model.TabID]Page{}, map[model.TabID]Page{}
+	w.Open = map[model.TabID]Page{}
+	w.Reused = map[model.TabID]Page{}
 	for id, page := range c.Closed {
 		page.Asleep = page.Asleep || len(c.Closed) > AwakeLimit
 		if b.Tab(id) == nil {

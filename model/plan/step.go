@@ -121,7 +121,8 @@ func (s Step) Describe(b *model.Browser, want Wish) string {
 			tabs = fmt.Sprintf("“%s”", t.Text().Title)
 		}
 	}
-	group, window := want.Looks[s.Group].Label(), "the new window"
+	group := want.Looks[s.Group].Label()
+	window := "the new window"
 	if b.Window(s.Window) != nil {
 		window = b.WindowLabel(s.Window)
 	}

@@ -13,7 +13,8 @@ func (p *planner) open(wanted *Strip) {
 	}
 	s := p.now.Strip(wanted.Window)
 	if s == nil {
-		if s = p.openWindow(wanted); s == nil {
+		s = p.openWindow(wanted)
+		if s == nil {
 			return
 		}
 	}
@@ -28,8 +29,10 @@ func (p *planner) open(wanted *Strip) {
 		born := Slot{Tab: slot.Tab, Group: model.NoGroup, Pinned: slot.Pinned}
 		switch {
 		case page.Copy != 0 && at.here[page.Copy]:
-			step.Op, step.Index = CopyTab, s.Index(page.Copy)+1
-			born.Group, born.Pinned = s.Slots[step.Index-1].Group, s.Slots[step.Index-1].Pinned
+			step.Op = CopyTab
+			step.Index = s.Index(page.Copy) + 1
+			born.Group = s.Slots[step.Index-1].Group
+			born.Pinned = s.Slots[step.Index-1].Pinned
 		case slot.Pinned:
 			step.Index = min(at.next(), s.Pins())
 		default:
@@ -77,7 +80,8 @@ func newFollower(s *Strip) *follower {
 
 func (f *follower) pass(id model.TabID) {
 	if f.here[id] {
-		f.last, f.index = id, -1
+		f.last = id
+		f.index = -1
 	}
 }
 
@@ -89,7 +93,8 @@ func (f *follower) next() int {
 }
 
 func (f *follower) insert(index int, slots ...Slot) {
-	f.strip.Slots, f.index = slices.Insert(f.strip.Slots, index, slots...), index+len(slots)
+	f.strip.Slots = slices.Insert(f.strip.Slots, index, slots...)
+	f.index = index + len(slots)
 	for _, slot := range slots {
 		f.here[slot.Tab] = true
 	}
@@ -135,9 +140,11 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 	}
 	// When a window's active tab leaves, Chrome shows the next one and so wakes
 	// it. Those tabs, and the groups that they travel in, therefore go last.
-	last, lastGroups := Set{}, map[model.GroupID]bool{}
+	last := Set{}
+	lastGroups := map[model.GroupID]bool{}
 	for _, source := range p.now.Strips {
-		last[source.Active], lastGroups[from[source.Active].Group] = true, true
+		last[source.Active] = true
+		lastGroups[from[source.Active].Group] = true
 	}
 	p.bring(s, wanted, from, home, func(at place) bool { return last[at.Tab] || home[at.Group] == s.Window && lastGroups[at.Group] })
 	p.bring(s, wanted, from, home, func(place) bool { return false })
@@ -168,12 +175,14 @@ func (p *planner) bring(s, wanted *Strip, from map[model.TabID]place, home map[m
 		case waits(origin):
 		case home[origin.Group] == s.Window:
 			flush()
-			index, source := s.gap(at.next()), p.now.Strip(origin.window)
+			index := s.gap(at.next())
+			source := p.now.Strip(origin.window)
 			p.add(Step{Op: MoveGroup, Group: origin.Group, Window: s.Window, Index: index, Across: true})
 			members := slices.DeleteFunc(slices.Clone(source.Slots), func(member Slot) bool { return member.Group != origin.Group })
 			at.insert(index, p.takeFrom(source, SetOf(Tabs(members)))...)
 		default:
-			if run = append(run, slot.Tab); len(run) == longestMove {
+			run = append(run, slot.Tab)
+			if len(run) == longestMove {
 				flush()
 			}
 		}
@@ -183,7 +192,8 @@ func (p *planner) bring(s, wanted *Strip, from map[model.TabID]place, home map[m
 
 // takeLoose lifts tabs out of their windows, which costs them pin and group.
 func (p *planner) takeLoose(ids []model.TabID, from map[model.TabID]place) []Slot {
-	sources, slots := map[model.WindowID]bool{}, make([]Slot, len(ids))
+	sources := map[model.WindowID]bool{}
+	slots := make([]Slot, len(ids))
 	for i, id := range ids {
 		sources[from[id].window] = true
 		slots[i] = Slot{Tab: id, Group: model.NoGroup, Muted: from[id].Muted}

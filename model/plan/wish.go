@@ -112,11 +112,13 @@ func CloseOrder(tabs []*model.Tab) []model.TabID {
 // their left neighbours.
 func (w Wish) Complete(now Arrangement) Wish {
 	w.placeholder() // New ids must differ from those of the strips set aside below.
-	w.Arrangement, w.Open = w.Clone(), maps.Clone(w.Open)
+	w.Arrangement = w.Clone()
+	w.Open = maps.Clone(w.Open)
 	now.Each(SetOf(slices.Collect(maps.Keys(w.Open))), func(slot *Slot) { delete(w.Open, slot.Tab) })
 	w.Close, w.Sleep, w.Reload = w.existing(now, w.Close), w.existing(now, w.Sleep), w.existing(now, w.Reload)
 	// Most wishes leave most windows as they are, and those need no work.
-	all, looks := w.Strips, w.Looks
+	all := w.Strips
+	looks := w.Looks
 	now, w.Arrangement = Differing(now, w.Arrangement)
 	untouched := slices.DeleteFunc(all, func(s *Strip) bool { return slices.Contains(w.Strips, s) })
 	for id, look := range now.Looks {
@@ -172,7 +174,8 @@ func (w *Wish) addUnmentioned(now *Strip, mentioned Set) {
 		s = &Strip{Window: now.Window, Name: now.Name, Incognito: now.Incognito}
 		w.Strips = append(w.Strips, s)
 	}
-	here, behind := SetOf(Tabs(s.Slots)), map[model.TabID][]Slot{}
+	here := SetOf(Tabs(s.Slots))
+	behind := map[model.TabID][]Slot{}
 	var neighbour model.TabID
 	for _, slot := range now.Slots {
 		if here[slot.Tab] {
@@ -206,7 +209,8 @@ func (w *Wish) keepGroupsAlive(now Arrangement, live map[model.TabID]place) {
 		}
 		if now.Strip(s.Window) == nil && !slices.ContainsFunc(s.Slots, func(slot Slot) bool { return !staysGrouped(slot, live) }) {
 			blank := w.NewTab(Page{URL: "about:blank"})
-			s.Slots, w.Close = append(s.Slots, blank), append(slices.Clone(w.Close), blank.Tab)
+			s.Slots = append(s.Slots, blank)
+			w.Close = append(slices.Clone(w.Close), blank.Tab)
 		}
 	}
 }

@@ -90,7 +90,8 @@ func (t term) test(b *model.Browser, now time.Time) func(*model.Tab) bool {
 		}
 	case "group":
 		// Whole names only: "close --query group:Work" must spare "Homework".
-		groups, name := map[model.GroupID]bool{}, model.Fold(t.value)
+		groups := map[model.GroupID]bool{}
+		name := model.Fold(t.value)
 		for id, g := range b.Groups {
 			groups[id] = model.Fold(g.Title) == name || strconv.Itoa(int(id)) == name
 		}
@@ -172,7 +173,8 @@ func find(text, word string, lower bool) (spans [][2]int) {
 	var folded strings.Builder
 	origin := make([]int, 0, len(text)+1) // for each folded byte, where it came from
 	for at, r := range text {
-		if r = model.BaseRune(r); r < 0 {
+		r = model.BaseRune(r)
+		if r < 0 {
 			continue
 		}
 		if lower {

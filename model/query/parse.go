@@ -77,23 +77,27 @@ func parseTerm(word string) (term, error) {
 	var t term
 	t.value, t.not = strings.CutPrefix(word, "!")
 	if field, value, ok := strings.Cut(t.value, ":"); ok && slices.Contains(Fields, strings.ToLower(field)) {
-		t.field, t.value = strings.ToLower(field), value
+		t.field = strings.ToLower(field)
+		t.value = value
 	} else if ok && misspeltField(field, value) {
 		return bad("no such field; use " + strings.Join(Fields, ": ") + ": or put the text in quotes")
 	}
 	t.value = strings.ReplaceAll(t.value, `"`, "")
 	switch t.field {
 	case "is":
-		if t.value = strings.ToLower(t.value); !slices.Contains(States, t.value) {
+		t.value = strings.ToLower(t.value)
+		if !slices.Contains(States, t.value) {
 			return bad("follow is: with " + strings.Join(States, ", "))
 		}
 	case "older":
-		if t.age = parseAge(t.value); t.age < 0 {
+		t.age = parseAge(t.value)
+		if t.age < 0 {
 			return bad("give an age such as 90s, 30m, 12h, 3d or 2w")
 		}
 	case "site":
 		var err error
-		if t.value, t.beyond = model.CutHost(t.value); t.value != "" && t.value[0] != '[' {
+		t.value, t.beyond = model.CutHost(t.value)
+		if t.value != "" && t.value[0] != '[' {
 			t.value, err = idna.Punycode.ToASCII(strings.Trim(strings.ToLower(t.value), "*."))
 		}
 		if err != nil || strings.ContainsAny(t.value, " ,*") {

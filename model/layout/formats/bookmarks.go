@@ -67,11 +67,14 @@ func (im *importer) readBookmarks(data []byte) error {
 	// This lexer, unlike x/net/html, builds no table when the process starts.
 	input := parse.NewInputBytes(data)
 	lexer := html.NewLexer(input)
-	line, counted, wanted := 1, 0, false
+	line := 1
+	counted := 0
+	wanted := false
 	for kind, _ := lexer.Next(); kind != html.ErrorToken; kind, _ = lexer.Next() {
 		switch {
 		case kind == html.StartTagToken || kind == html.EndTagToken:
-			line, counted = line+bytes.Count(data[counted:input.Offset()], []byte("\n")), input.Offset()
+			line += bytes.Count(data[counted:input.Offset()], []byte("\n"))
+			counted = input.Offset()
 			wanted = r.tag(string(bytes.ToLower(lexer.Text())), kind == html.StartTagToken, line)
 		case kind == html.TextToken && r.open.tag != "":
 			r.text = append(r.text, lexer.Text()...)
@@ -106,7 +109,8 @@ func (r *bookmarkReader) tag(name string, start bool, line int) bool {
 	case "dl":
 		r.closeElement()
 		if start {
-			r.outer, r.group = append(r.outer, r.group), r.next
+			r.outer = append(r.outer, r.group)
+			r.group = r.next
 		} else if last := len(r.outer) - 1; last >= 0 {
 			r.outer, r.group = r.outer[:last], r.outer[last]
 		}
@@ -114,7 +118,8 @@ func (r *bookmarkReader) tag(name string, start bool, line int) bool {
 	case "a", "h1", "h3":
 		r.closeElement()
 		if start {
-			r.open.tag, r.open.line = name, line
+			r.open.tag = name
+			r.open.line = line
 		}
 		return start
 	}
@@ -122,7 +127,8 @@ func (r *bookmarkReader) tag(name string, start bool, line int) bool {
 }
 
 func (r *bookmarkReader) closeElement() {
-	e, text := &r.open, unescape(strings.TrimSpace(string(r.text)), false)
+	e := &r.open
+	text := unescape(strings.TrimSpace(string(r.text)), false)
 	switch {
 	case e.tag == "a":
 		url := strings.TrimSpace(cmp.Or(e.attrs["href"], e.attrs[attrURL]))
@@ -140,8 +146,10 @@ func (r *bookmarkReader) closeElement() {
 	default:
 		parent := r.group
 		r.startGroup(layout.Group{Title: text, Color: model.Color(e.attrs[attrColor]), Collapsed: e.has(attrCollapsed)})
-		r.next, r.group = r.group, parent
+		r.next = r.group
+		r.group = parent
 	}
-	e.tag, r.text = "", r.text[:0]
+	e.tag = ""
+	r.text = r.text[:0]
 	clear(e.attrs)
 }

@@ -20,14 +20,16 @@ func writeBookmarks(w *bufio.Writer, l layout.Layout) {
 	for i, window := range l.Windows {
 		put(w, "    <DT><H3", attr(attrWindow, text(window.Name)), ">", text(windowLabel(window, i)), "</H3>\n    <DL><p>\n")
 		for group, tabs := range window.Runs() {
-			indent, end := "        ", ""
+			indent := "        "
+			end := ""
 			if group.ID != layout.NoGroup {
 				put(w, indent, "<DT><H3", attr(attrColor, string(group.Color)), attrIf(attrCollapsed, group.Collapsed), ">",
 					text(group.Title), "</H3>\n", indent, "<DL><p>\n")
 				indent, end = indent+"    ", indent+"</DL><p>\n"
 			}
 			for _, t := range tabs {
-				url, key := escapeURL(t.URL, ""), attrURL
+				url := escapeURL(t.URL, "")
+				key := attrURL
 				if linkable(url) {
 					key = "HREF"
 				}

@@ -15,12 +15,14 @@ func (b *builder) startWindow(name string) {
 	if len(b.window.Tabs) > 0 {
 		b.Windows = append(b.Windows, b.window)
 	}
-	b.window, b.group = layout.Window{Name: name}, layout.NoGroup
+	b.window = layout.Window{Name: name}
+	b.group = layout.NoGroup
 }
 
 func (b *builder) startGroup(g layout.Group) {
 	g.ID = layout.GroupID(len(b.window.Groups) + 1)
-	b.window.Groups, b.group = append(b.window.Groups, g), g.ID
+	b.window.Groups = append(b.window.Groups, g)
+	b.group = g.ID
 }
 
 // addTab adds a tab to the current group, or reports why its line was skipped.

@@ -17,7 +17,8 @@ func entity(s string) (text string, n int) {
 	if n < 3 || s[n-1] != ';' {
 		return "", 0
 	}
-	if text = html.UnescapeString(s[:n]); len(text) > 1 && strings.HasSuffix(text, ";") {
+	text = html.UnescapeString(s[:n])
+	if len(text) > 1 && strings.HasSuffix(text, ";") {
 		return "", 0
 	}
 	return text, n
@@ -33,7 +34,8 @@ func unescape(s string, backslashes bool) string {
 	out := make([]byte, 0, len(s))
 	for i := 0; i < len(s); i++ {
 		if text, n := entity(s[i:]); n > 0 {
-			out, i = append(out, text...), i+n-1
+			out = append(out, text...)
+			i += n - 1
 			continue
 		}
 		if backslashes && s[i] == '\\' && i+1 < len(s) && strings.IndexByte(punctuation, s[i+1]) >= 0 {

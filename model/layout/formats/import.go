@@ -85,7 +85,8 @@ func (im *importer) read(data []byte) error {
 }
 
 func (im *importer) add(l layout.Layout) {
-	if l = l.Normalized(); len(l.Windows) > 0 {
+	l = l.Normalized()
+	if len(l.Windows) > 0 {
 		im.layouts = append(im.layouts, l)
 		im.report.Tabs += l.TabCount()
 	}
@@ -106,7 +107,8 @@ func readText(r io.Reader, limit int64) ([]byte, error) {
 	}
 	n := 0
 	for line := range bytes.Lines(data) {
-		if n++; !utf8.Valid(line) {
+		n++
+		if !utf8.Valid(line) {
 			return nil, fmt.Errorf("line %d is not valid UTF-8 text; save the file as UTF-8", n)
 		}
 	}

@@ -35,7 +35,8 @@ func markdownLinks(line string) iter.Seq[layout.Tab] {
 				open = append(open[max(0, len(open)-maxNesting):], i)
 			case c == '<' && len(open) == 0:
 				if n := strings.IndexAny(line[i+1:], "<> ") + 1; line[i+n] == '>' && scheme(line[i+1:i+n]) != "" {
-					t.URL, i = line[i+1:i+n], i+n
+					t.URL = line[i+1 : i+n]
+					i += n
 				}
 			case c == ']' && len(open) > 0:
 				start := open[len(open)-1]
@@ -46,7 +47,8 @@ func markdownLinks(line string) iter.Seq[layout.Tab] {
 				} else if n > 0 {
 					// A link cannot lie inside another, and an icon is no part of its title.
 					title := strings.TrimSpace(line[max(start, afterImage)+1 : i])
-					t, open = layout.Tab{URL: url, Title: unescapeMarkdown(title)}, open[:0]
+					t = layout.Tab{URL: url, Title: unescapeMarkdown(title)}
+					open = open[:0]
 				}
 				i += n
 			}
@@ -62,7 +64,8 @@ func markdownLinks(line string) iter.Seq[layout.Tab] {
 func destination(s string, mayDefine bool) (url string, n int) {
 	if rest, ok := strings.CutPrefix(s, ": "); ok && mayDefine {
 		url, _, _ = strings.Cut(strings.TrimSpace(rest), " ")
-		if url = strings.Trim(url, "<>"); scheme(url) != "" {
+		url = strings.Trim(url, "<>")
+		if scheme(url) != "" {
 			return unescapeMarkdown(url), len(s)
 		}
 	}
@@ -76,7 +79,8 @@ func destination(s string, mayDefine bool) (url string, n int) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return unescapeMarkdown(trimTooltip(strings.TrimSpace(s[1:i]))), i + 1
 			}
 		}

@@ -110,7 +110,8 @@ func (im *importer) readSession(where string, raw json.RawMessage) error {
 	if err := jsondoc.Decode(raw, &s); err != nil {
 		return err
 	}
-	format, list := SessionBuddy, s.Windows
+	format := SessionBuddy
+	list := s.Windows
 	if list == nil {
 		list = s.Folders
 	}
@@ -154,7 +155,8 @@ func savedTime(values ...any) time.Time {
 		case string:
 			t, _ = time.Parse(time.RFC3339, v) // the tabs matter more than their date
 		}
-		if t = t.UTC(); t.Year() > 1970 && t.Year() < 10000 {
+		t = t.UTC()
+		if t.Year() > 1970 && t.Year() < 10000 {
 			return t
 		}
 	}

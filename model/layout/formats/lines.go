@@ -18,7 +18,8 @@ func lines(text string) iter.Seq2[int, string] {
 		for chunk := range strings.Lines(text) {
 			for line := range strings.SplitSeq(strings.TrimRight(chunk, "\r\n"), "\r") {
 				// Files that were joined keep their byte order marks.
-				if n++; !yield(n, strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))) {
+				n++
+				if !yield(n, strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))) {
 					return
 				}
 			}
@@ -101,14 +102,16 @@ func (b *builder) readBareURL(n int, line string) {
 	end := strings.IndexFunc(line, unicode.IsSpace)
 	if name := scheme(line); name == "file" || name == "data" {
 		// These may hold spaces.
-		if end = strings.Index(line, " |"); end < 0 {
+		end = strings.Index(line, " |")
+		if end < 0 {
 			end = strings.IndexByte(line, '\t')
 		}
 	}
 	if end < 0 {
 		end = len(line)
 	}
-	url, rest := strings.TrimSpace(line[:end]), strings.TrimSpace(line[end:])
+	url := strings.TrimSpace(line[:end])
+	rest := strings.TrimSpace(line[end:])
 	title, piped := strings.CutPrefix(rest, "|")
 	if piped || scheme(rest) == "" {
 		b.addTab(n, layout.Tab{URL: url, Title: strings.TrimSpace(title)})

@@ -39,13 +39,15 @@ func (s Skip) String() string {
 }
 
 func (r *Report) skipLine(line int, text, reason string) {
-	if r.SkippedCount++; len(r.Skipped) < MaxSkipped {
+	r.SkippedCount++
+	if len(r.Skipped) < MaxSkipped {
 		r.Skipped = append(r.Skipped, Skip{line, "line " + strconv.Itoa(line), excerpt(text), reason})
 	}
 }
 
 func (r *Report) skipEntry(where, text, reason string) {
-	if r.SkippedCount++; len(r.Skipped) < MaxSkipped {
+	r.SkippedCount++
+	if len(r.Skipped) < MaxSkipped {
 		r.Skipped = append(r.Skipped, Skip{0, where, excerpt(text), reason})
 	}
 }

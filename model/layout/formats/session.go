@@ -111,7 +111,8 @@ func (w savedWindow) usableTabs(report *Report, where string) []savedTab {
 		switch {
 		case w.Incognito || t.Incognito:
 			// Restoring it would put a private page into the browser's history.
-			reason, t.URL = "an incognito tab", ""
+			reason = "an incognito tab"
+			t.URL = ""
 		case err != nil:
 			reason = err.Error()
 		case t.URL == "":

@@ -22,7 +22,8 @@ func scheme(url string) string {
 	if end < 1 || url[end] != ':' || !unicode.IsLetter(rune(url[0])) {
 		return ""
 	}
-	name, rest := strings.ToLower(url[:end]), url[end+1:]
+	name := strings.ToLower(url[:end])
+	rest := url[end+1:]
 	switch name {
 	case "about", "blob", "data", "file", "javascript", "vbscript", "view-source":
 		if rest != "" && rest[0] != ' ' {

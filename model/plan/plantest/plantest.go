@@ -19,7 +19,8 @@ func Shuffle(random *rand.Rand, a plan.Arrangement) plan.Arrangement {
 	w := plan.From(a)
 	for range 1 + random.IntN(1+random.IntN(20)) {
 		from := w.Strips[random.IntN(len(w.Strips))]
-		slot, to := from.Slots[random.IntN(len(from.Slots))], w.Strips[random.IntN(len(w.Strips))]
+		slot := from.Slots[random.IntN(len(from.Slots))]
+		to := w.Strips[random.IntN(len(w.Strips))]
 		moving := plan.Set{slot.Tab: true}
 		if random.IntN(3) == 0 {
 			for _, other := range from.Slots {
@@ -29,14 +30,16 @@ func Shuffle(random *rand.Rand, a plan.Arrangement) plan.Arrangement {
 		if random.IntN(8) == 0 && len(w.Strips) < 4 {
 			to = w.NewWindow(false)
 		}
-		block, groups := w.Take(moving), append(slices.Sorted(maps.Keys(w.Looks)), model.NoGroup)
+		block := w.Take(moving)
+		groups := append(slices.Sorted(maps.Keys(w.Looks)), model.NoGroup)
 		switch random.IntN(6) {
 		case 0:
 			block[0].Pinned = !block[0].Pinned
 		case 1:
 			block[0].Group = w.NewGroup(model.Look{Title: "g" + strconv.Itoa(random.IntN(100)), Color: model.Colors[random.IntN(9)]})
 		case 2, 3:
-			block[0].Group, block[0].Pinned = groups[random.IntN(len(groups))], false
+			block[0].Group = groups[random.IntN(len(groups))]
+			block[0].Pinned = false
 		}
 		to.Slots = slices.Insert(to.Slots, random.IntN(len(to.Slots)+1), block...)
 		w.Legalize()
