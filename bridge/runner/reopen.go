@@ -2,9 +2,8 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"

@@ -47,6 +47,7 @@ type savedGroup struct {
 }
 
 // number is an id or an index, which another program may have rewritten as 3.0 or "3".
+// It uses the fast decoder because BenchmarkImport allocates half as much again without.
 type number float64
 
 func (n *number) UnmarshalJSON(data []byte) error {

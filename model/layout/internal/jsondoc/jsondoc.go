@@ -31,6 +31,7 @@ func Check(data []byte) error {
 }
 
 // Decode fills v from JSON that passed Check. Raw messages in v point into data.
+// It uses the fast decoder because BenchmarkImport takes three times as long without.
 func Decode(data []byte, v any) error {
 	if _, err := json.Parse(data, v, json.DontCopyRawMessage); err != nil {
 		// The fast decoder's own message quotes the input, whatever that holds.
