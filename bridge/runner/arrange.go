@@ -10,7 +10,8 @@ import (
 	"github.com/tabtiller/tabtiller/model/plan"
 )
 
-func arranging(steps []plan.Step) []plan.Step {
+// arrangeSteps drops the steps that open and finish carry out.
+func arrangeSteps(steps []plan.Step) []plan.Step {
 	return slices.DeleteFunc(steps, func(s plan.Step) bool {
 		return s.Opens() || s.Op == plan.Sleep || s.Op == plan.Reload || s.Op == plan.Revisit || s.Op == plan.Close
 	})
@@ -19,8 +20,8 @@ func arranging(steps []plan.Step) []plan.Step {
 // arrange sends the plan without waiting between calls. Whatever fails, the next
 // plan starts from what the mirror shows, with the ids already made.
 func (j *Job) arrange(ctx context.Context) error {
-	firm := context.WithoutCancel(ctx)
-	steps := arranging(plan.Make(j.now, j.Want))
+	noCancel := context.WithoutCancel(ctx)
+	steps := arrangeSteps(plan.Make(j.now, j.Want))
 	for round := 1; len(steps) > 0; round++ {
 		sent := len(j.Calls)
 		if j.attempt == nil {
@@ -30,39 +31,40 @@ func (j *Job) arrange(ctx context.Context) error {
 		err := j.sendAll(ctx, steps)
 		switch {
 		case fatal(err):
-			return j.unfinished(err, arranging(j.replan()))
-		case dragging(err):
-			if err = j.outlastDrag(ctx); err == nil {
-				err = j.resume(firm)
+			return j.unfinishedError(err, arrangeSteps(j.replan()))
+		case isDragError(err):
+			if err = j.awaitDragEnd(ctx); err == nil {
+				err = j.resume(noCancel)
 			}
 			if err != nil {
-				return j.unfinished(err, arranging(j.replan()))
+				return j.unfinishedError(err, arrangeSteps(j.replan()))
 			}
 		default:
 			j.acceptSideEffects(steps, round)
 			j.noteClosed(j.Calls[sent:], steps)
 		}
-		steps = arranging(j.replan())
+		steps = arrangeSteps(j.replan())
 		if len(steps) > 0 {
-			if err := j.settle(firm); err != nil {
-				return j.unfinished(err, steps)
+			if err := j.awaitEvents(noCancel); err != nil {
+				return j.unfinishedError(err, steps)
 			}
-			steps = arranging(j.replan())
+			steps = arrangeSteps(j.replan())
 		}
-		if len(steps) > 0 && round == rounds {
+		if len(steps) > 0 && round == maxRounds {
 			if err == nil {
 				err = errors.New("the browser keeps arranging the tabs differently")
 			}
-			return j.unfinished(model.Errorf(model.BrowserError, "%v", err), steps)
+			return j.unfinishedError(model.Errorf(model.BrowserError, "%v", err), steps)
 		}
 	}
 	return nil
 }
 
-// acceptSideEffects stops asking for what only had to be asked once. Chrome
-// expands a group when one of its tabs comes to the front, and that may stand.
-// A group that arrives in a window takes the front, which may not: so the
-// active tabs are checked once more after the first round.
+// acceptSideEffects drops from Want what a later round must not insist on:
+//   - raising a window, which is done once;
+//   - the active tabs, from the second round on. They are checked after the first,
+//     because Chrome activates a group that arrives in a window;
+//   - keeping a group collapsed that Chrome expanded to show its active tab.
 func (j *Job) acceptSideEffects(sent []plan.Step, round int) {
 	j.Want.Raise = 0
 	j.Browser.View(func(b *model.Browser) {
@@ -75,8 +77,11 @@ func (j *Job) acceptSideEffects(sent []plan.Step, round int) {
 				if g == nil || g.Collapsed || !j.Want.Looks[g.ID].Collapsed {
 					continue
 				}
-				asked := slices.ContainsFunc(sent, func(s plan.Step) bool { return s.Op == plan.Restyle && s.Group == g.ID })
-				if t := b.Tab(slot.Tab); t != nil && t.Active && !asked && (s.Active == 0 || s.Active == t.ID) {
+				restyled := slices.ContainsFunc(sent, func(s plan.Step) bool {
+					return s.Op == plan.Restyle && s.Group == g.ID
+				})
+				t := b.Tab(slot.Tab)
+				if t != nil && t.Active && !restyled && (s.Active == 0 || s.Active == t.ID) {
 					look := j.Want.Looks[g.ID]
 					look.Collapsed = false
 					j.Want.Looks[g.ID] = look
@@ -86,7 +91,8 @@ func (j *Job) acceptSideEffects(sent []plan.Step, round int) {
 	})
 }
 
-// noteClosed reports tabs that closed under a call, which the next plan omits.
+// noteClosed adds a note if a call failed and some of the steps' tabs have closed.
+// The next plan leaves them out.
 func (j *Job) noteClosed(calls []intent.Call, steps []plan.Step) {
 	if !slices.ContainsFunc(calls, func(c intent.Call) bool { return c.Error != "" }) {
 		return

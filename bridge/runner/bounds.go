@@ -19,7 +19,7 @@ func (j *Job) newBounds() map[model.WindowID]model.Bounds {
 }
 
 // placeWindows gives windows their size and place. Chrome refuses bounds that lie
-// off today's screens, and the window then stays where it is.
+// off the current screens, and the window then stays where it is.
 func (j *Job) placeWindows(ctx context.Context, bounds map[model.WindowID]model.Bounds) {
 	var calls []*wire.Pending
 	for id, wanted := range bounds {
@@ -28,7 +28,8 @@ func (j *Job) placeWindows(ctx context.Context, bounds map[model.WindowID]model.
 			continue // The job was cancelled before it made this one.
 		}
 		// The place comes first even for a maximized window, since it chooses the screen.
-		calls = append(calls, j.Browser.Send("windows.update", id, map[string]int{"left": wanted.Left, "top": wanted.Top, "width": wanted.Width, "height": wanted.Height}))
+		place := map[string]int{"left": wanted.Left, "top": wanted.Top, "width": wanted.Width, "height": wanted.Height}
+		calls = append(calls, j.Browser.Send("windows.update", id, place))
 		if wanted.State == "maximized" || wanted.State == "fullscreen" {
 			calls = append(calls, j.Browser.Send("windows.update", id, map[string]string{"state": wanted.State}))
 		}

@@ -11,17 +11,17 @@ import (
 )
 
 const (
-	dragTime = 15 * time.Second
-	dragPoll = 50 * time.Millisecond
+	dragTimeout = 15 * time.Second
+	dragPoll    = 50 * time.Millisecond
 )
 
-// outlastDrag waits until Chrome takes edits again.
-func (j *Job) outlastDrag(ctx context.Context) error {
+// awaitDragEnd waits until Chrome takes edits again.
+func (j *Job) awaitDragEnd(ctx context.Context) error {
 	j.Turn.Release()
 	j.Turn.Idle(true)
 	defer j.Turn.Idle(false)
 	j.Progress(intent.Progress{Text: "waiting for the tab drag in the browser to end"})
-	for deadline := time.Now().Add(dragTime); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(dragTimeout); time.Now().Before(deadline); {
 		busy, err := Dragging(ctx, j.Browser)
 		if !busy {
 			return err
@@ -58,9 +58,10 @@ func Dragging(ctx context.Context, browser Browser) (bool, error) {
 	if fatal(err) {
 		return false, err
 	}
-	return dragging(err), nil
+	return isDragError(err), nil
 }
 
-func dragging(err error) bool {
+// isDragError reports whether Chrome refused a call because a tab is being dragged.
+func isDragError(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "cannot be edited right now")
 }

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// loading is how many pages load at a time.
-	loading  = 8
-	loadTime = 5 * time.Second
+	// maxLoading is how many pages load at a time.
+	maxLoading  = 8
+	loadTimeout = 5 * time.Second
 )
 
 // loader lets only a few pages load at a time, so that hundreds of tabs neither
@@ -25,58 +25,58 @@ type loader struct {
 	tasks sync.WaitGroup
 }
 
-func (j *Job) newLoader() *loader { return &loader{job: j, slots: make(chan struct{}, loading)} }
+func (j *Job) newLoader() *loader { return &loader{job: j, slots: make(chan struct{}, maxLoading)} }
 
-// admit waits until another page may load.
-func (l *loader) admit() {
+// awaitSlot waits until another page may load.
+func (l *loader) awaitSlot() {
 	l.job.Turn.Release()
 	l.slots <- struct{}{}
 	<-l.slots
 }
 
-// watch holds a slot until a tab's page has arrived, or has had its time. With sleep
-// it then discards the tab, unless the person is using it. Discarded any sooner, it
-// would lose its URL.
-func (l *loader) watch(ctx context.Context, id model.TabID, sleep bool) {
+// track holds a slot until a tab's page has loaded, or for loadTimeout. With sleep it
+// then discards the tab, unless the person is using it. A tab that is discarded before
+// its page has arrived loses its URL.
+func (l *loader) track(ctx context.Context, id model.TabID, sleep bool) {
 	l.job.Turn.Release()
 	l.slots <- struct{}{}
 	browser := l.job.Browser
-	firm := context.WithoutCancel(ctx)
+	noCancel := context.WithoutCancel(ctx)
 	l.tasks.Go(func() {
 		defer func() { <-l.slots }()
 		if sleep {
-			// The extension may be making it asleep without loading it. If not, the rest does.
-			_, _ = wait(firm, browser.Ask(wire.ExtAsleep, id))
+			// The extension may be putting it to sleep without loading it: let that finish.
+			_, _ = wait(noCancel, browser.Ask(wire.ExtAsleep, id))
 		}
-		ctx, stop := context.WithTimeout(ctx, loadTime)
+		ctx, stop := context.WithTimeout(ctx, loadTimeout)
 		defer stop()
-		idle := false
-		_ = browser.Await(ctx, func(b *model.Browser) bool { // A slow page is judged as it stands.
+		canDiscard := false
+		_ = browser.Await(ctx, func(b *model.Browser) bool { // After a timeout, the last look decides.
 			t := b.Tab(id)
 			if t == nil {
-				idle = false
+				canDiscard = false
 				return true
 			}
 			// One that has another id has slept, and the person may have woken it.
 			arrived := t.URL != "" && t.PendingURL == "" && (t.URL != "about:blank" || !t.Redirected())
-			idle = t.ID == id && arrived && plan.CanSleep(t) && !plan.InUse(t)
-			return t.ID != id || arrived && (!t.Loading() || titled(t))
+			canDiscard = t.ID == id && arrived && plan.CanSleep(t) && !plan.InUse(t)
+			return t.ID != id || arrived && (!t.Loading() || hasOwnTitle(t))
 		})
-		if sleep && idle {
-			_, _ = wait(firm, browser.Send("tabs.discard", id)) // One that stays awake is counted later.
+		if sleep && canDiscard {
+			_, _ = wait(noCancel, browser.Send("tabs.discard", id)) // One that stays awake is counted later.
 		}
 	})
 }
 
-// titled tells a page's own title from the address that stands in for it.
-func titled(t *model.Tab) bool {
+// hasOwnTitle reports whether the page has set a title. Until then Chrome shows its address.
+func hasOwnTitle(t *model.Tab) bool {
 	return t.Title != "" && !strings.HasPrefix(strings.TrimPrefix(t.Title, "www."), t.Text().Host)
 }
 
-// lull has a new tab sleep.
-func (l *loader) lull(ctx context.Context, id model.TabID) {
-	l.job.lulled = append(l.job.lulled, id)
-	l.watch(ctx, id, true)
+// sleepWhenLoaded puts a new tab to sleep as soon as that is safe.
+func (l *loader) sleepWhenLoaded(ctx context.Context, id model.TabID) {
+	l.job.sleepTried = append(l.job.sleepTried, id)
+	l.track(ctx, id, true)
 }
 
 func (l *loader) wait() { l.tasks.Wait() }

@@ -13,9 +13,12 @@ import (
 func (j *Job) open(ctx context.Context) error {
 	wish := j.Want
 	total := len(j.Want.Open)
-	// Planning the openings needs the wish fitted to the browser, but what was
-	// first wanted must survive that, to tell our changes from other people's.
-	defer func() { j.Want = wish; j.Want.Open = nil }()
+	// replan fits Want to the browser, but resume needs the original in order to tell
+	// the job's changes from other people's.
+	defer func() {
+		j.Want = wish
+		j.Want.Open = nil
+	}()
 	if err := j.reopen(ctx); err != nil {
 		return err
 	}
@@ -30,7 +33,7 @@ func (j *Job) open(ctx context.Context) error {
 			id := s.Tabs[0]
 			if s.Page.Asleep {
 				j.Progress(intent.Progress{Done: len(j.IDs.Tabs), Total: total, Text: "opening tabs"})
-				loader.admit()
+				loader.awaitSlot()
 			}
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -38,10 +41,10 @@ func (j *Job) open(ctx context.Context) error {
 			// A page that is to be shown loads at once.
 			paced := s.Page.Asleep
 			s.Page.Asleep = paced && !wish.Shows(id) && s.Op != plan.OpenWindow
-			f := j.send(s)
-			err := j.land(context.WithoutCancel(ctx), f)
-			if dragging(err) {
-				if err = j.outlastDrag(ctx); err != nil {
+			sent := j.send(s)
+			err := j.readReply(context.WithoutCancel(ctx), sent)
+			if isDragError(err) {
+				if err = j.awaitDragEnd(ctx); err != nil {
 					return err
 				}
 				break
@@ -51,15 +54,15 @@ func (j *Job) open(ctx context.Context) error {
 			}
 			delete(j.Want.Open, id)
 			if err != nil {
-				// The tabs after it were planned around this one.
-				j.fail(f, err)
+				// Plan again: the indexes of the later steps counted on this tab.
+				j.noteFailure(sent, err)
 				break
 			}
 			j.Opened()
 			if s.Page.Asleep {
-				loader.lull(ctx, j.IDs.Tabs[id])
+				loader.sleepWhenLoaded(ctx, j.IDs.Tabs[id])
 			} else if paced {
-				loader.watch(ctx, j.IDs.Tabs[id], false)
+				loader.track(ctx, j.IDs.Tabs[id], false)
 			}
 		}
 	}

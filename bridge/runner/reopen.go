@@ -16,8 +16,8 @@ type closedTab struct {
 	URL       string `json:"url"`
 }
 
-// awaited is a closed tab that is wanted back, and its window.
-type awaited struct {
+// wantedTab is a closed tab that is wanted back, and its window.
+type wantedTab struct {
 	tab    model.TabID
 	window model.WindowID
 }
@@ -29,19 +29,19 @@ func (j *Job) reopen(ctx context.Context) error {
 	if len(j.Want.Open)+len(j.Want.Reused) > plan.AwakeLimit {
 		return nil
 	}
-	byURL := map[string][]awaited{}
+	byURL := map[string][]wantedTab{}
 	for _, s := range j.Want.Strips {
 		for _, slot := range slices.Backward(s.Slots) {
 			if page := j.Want.Open[slot.Tab]; page.Closed && !s.Incognito {
-				byURL[page.URL] = append(byURL[page.URL], awaited{slot.Tab, s.Window})
+				byURL[page.URL] = append(byURL[page.URL], wantedTab{slot.Tab, s.Window})
 			}
 		}
 	}
 	if len(byURL) == 0 {
 		return nil
 	}
-	firm := context.WithoutCancel(ctx)
-	remembered, err := j.recentlyClosed(firm)
+	noCancel := context.WithoutCancel(ctx)
+	remembered, err := j.recentlyClosed(noCancel)
 	if fatal(err) {
 		return err
 	}
@@ -55,24 +55,29 @@ func (j *Job) reopen(ctx context.Context) error {
 		if len(byURL[closed.URL]) == 0 || ctx.Err() != nil {
 			continue
 		}
-		call := intent.Call{Method: "sessions.restore", Args: []any{closed.SessionID}, Text: "reopen " + model.Clean(model.Redact(closed.URL))}
+		call := intent.Call{
+			Method: "sessions.restore",
+			Args:   []any{closed.SessionID},
+			Text:   "reopen " + model.Clean(model.Redact(closed.URL)),
+		}
 		j.Calls = append(j.Calls, call)
 		id := byURL[closed.URL][0].tab
 		step := plan.Step{Op: plan.OpenTab, Tabs: []model.TabID{id}, Page: j.Want.Open[id]}
 		j.Turn.Sending(step)
-		// Its answer is not read, since claim goes by the mirror.
-		err := j.land(firm, flight{plan.Step{Op: plan.Reload}, len(j.Calls) - 1, j.Browser.Ask(wire.ExtCall, j.native(step, call))})
+		reply := j.Browser.Ask(wire.ExtCall, j.nativeCall(step, call))
+		// matchReopened takes the ids from the mirror, so readReply gets a step that makes none.
+		err := j.readReply(noCancel, sentStep{step: plan.Step{Op: plan.Reload}, call: len(j.Calls) - 1, reply: reply})
 		if !fatal(err) {
-			err = j.settle(firm)
+			err = j.awaitEvents(noCancel)
 		}
 		if err != nil {
 			return err
 		}
-		var twins []model.TabID
-		j.Browser.View(func(b *model.Browser) { twins = j.claim(b, byURL, known) })
+		var duplicates []model.TabID
+		j.Browser.View(func(b *model.Browser) { duplicates = j.matchReopened(b, byURL, known) })
 		j.Opened()
-		if twins != nil {
-			if err := j.land(firm, j.send(plan.Step{Op: plan.Close, Tabs: twins})); fatal(err) {
+		if duplicates != nil {
+			if err := j.readReply(noCancel, j.send(plan.Step{Op: plan.Close, Tabs: duplicates})); fatal(err) {
 				return err
 			}
 		}
@@ -90,15 +95,16 @@ func (j *Job) recentlyClosed(ctx context.Context) (tabs []closedTab, err error) 
 		_ = json.Unmarshal(reply.Body, &entries) // Without the list, tabs are opened by URL.
 	}
 	for _, entry := range entries {
-		tabs = append(append(tabs, entry.Tab), entry.Window.Tabs...)
+		tabs = append(tabs, entry.Tab)
+		tabs = append(tabs, entry.Window.Tabs...)
 	}
 	return tabs, err
 }
 
-// claim finds the tabs that have come back. It goes by the mirror and not by
-// the reply, because a tab brings along Chrome's saved copy of its group. It
-// returns those tabs of such a copy that were back already.
-func (j *Job) claim(b *model.Browser, byURL map[string][]awaited, known plan.Set) (twins []model.TabID) {
+// matchReopened records the ids of the tabs that have come back. It reads the mirror
+// and not the reply, because Chrome may reopen a tab's whole saved group with it. It
+// returns the duplicates that this makes of tabs that were back already.
+func (j *Job) matchReopened(b *model.Browser, byURL map[string][]wantedTab, known plan.Set) (duplicates []model.TabID) {
 	for t := range b.Tabs() {
 		waiting, ours := byURL[t.Page().URL]
 		if !ours || known[t.ID] {
@@ -107,7 +113,7 @@ func (j *Job) claim(b *model.Browser, byURL map[string][]awaited, known plan.Set
 		known[t.ID] = true
 		if len(waiting) == 0 {
 			if t.GroupID != model.NoGroup {
-				twins = append(twins, t.ID)
+				duplicates = append(duplicates, t.ID)
 			}
 			continue
 		}
@@ -115,11 +121,11 @@ func (j *Job) claim(b *model.Browser, byURL map[string][]awaited, known plan.Set
 		j.IDs.Tabs[waiting[0].tab] = t.ID
 		j.reopened = append(j.reopened, t.ID)
 		if j.Want.Open[waiting[0].tab].Asleep {
-			j.drowsy = append(j.drowsy, t.ID)
+			j.sleepLater = append(j.sleepLater, t.ID)
 		}
 		j.reuseWindow(waiting[0].window, t.WindowID)
 	}
-	return twins
+	return duplicates
 }
 
 // reuseWindow takes a window that Chrome made for a reopened tab as the one wanted.

@@ -15,8 +15,8 @@ import (
 	"github.com/tabtiller/tabtiller/model/plan"
 )
 
-// rounds is how often a plan is made before Chrome is taken at its word.
-const rounds = 4
+// maxRounds is how often arranging, or closing, is tried before the job fails.
+const maxRounds = 4
 
 // Browser is what a job needs of a connected browser.
 type Browser interface {
@@ -24,7 +24,7 @@ type Browser interface {
 	Send(method string, args ...any) *wire.Pending
 	// Ask starts any request of the extension, in the same order.
 	Ask(op string, body any) *wire.Pending
-	// View calls read with the mirror, which holds still meanwhile.
+	// View calls read with the mirror, which does not change until read returns.
 	View(read func(*model.Browser))
 	// Await returns once the mirror passes the test or ctx ends. With no
 	// connection it returns ErrGone.
@@ -74,12 +74,14 @@ type Job struct {
 	// with that however the job ends.
 	CloseSent bool
 
+	// now is the browser's arrangement when the mirror was last read.
 	now plan.Arrangement
 	// attempt is set once a plan to arrange the wish has been sent.
 	attempt *plan.Attempt
-	// drowsy are reopened tabs that are to sleep once they are in place, and
-	// lulled all new tabs that were to sleep.
-	drowsy, lulled []model.TabID
+	// sleepLater are the reopened tabs that are to sleep once they are in place.
+	sleepLater []model.TabID
+	// sleepTried are all the new tabs that the job has tried to put to sleep.
+	sleepTried []model.TabID
 	// reopened are the tabs that came back from Chrome's recently closed.
 	reopened []model.TabID
 	// failures are the things that went wrong without stopping the job.
@@ -91,27 +93,27 @@ type Job struct {
 func (j *Job) Run(ctx context.Context) error {
 	j.IDs = plan.NewIDs()
 	j.now = j.Base
-	firm := context.WithoutCancel(ctx)
+	noCancel := context.WithoutCancel(ctx)
 	bounds := j.newBounds()
-	var stopped error
+	var openErr error
 	if len(j.Want.Open) > 0 {
-		stopped = j.open(ctx)
-		if stopped != nil && ctx.Err() == nil {
-			return stopped
+		openErr = j.open(ctx)
+		if openErr != nil && ctx.Err() == nil {
+			return openErr
 		}
-		if err := j.resume(firm); err != nil {
+		if err := j.resume(noCancel); err != nil {
 			return err
 		}
 	}
-	if stopped != nil {
-		ctx = firm
+	if openErr != nil {
+		ctx = noCancel
 	}
 	if err := j.arrange(ctx); err != nil {
 		return err
 	}
 	j.Arranged = true
-	j.placeWindows(firm, bounds)
-	if stopped != nil {
+	j.placeWindows(noCancel, bounds)
+	if openErr != nil {
 		return model.Errorf(model.Cancelled, "cancelled after opening %s", model.Count(len(j.IDs.Tabs), "tab"))
 	}
 	if err := j.finish(ctx); !errors.Is(err, context.Canceled) {
@@ -135,7 +137,7 @@ func (j *Job) replan() []plan.Step {
 	return plan.Make(j.now, j.Want)
 }
 
-// followSeen keeps Seen under the ids that the wish has by now.
+// followSeen copies each entry of Seen to its tab's current id.
 func (j *Job) followSeen(b *model.Browser) {
 	for id, seen := range j.Seen {
 		j.Seen[b.Follow(id)] = seen
@@ -147,37 +149,40 @@ func (j *Job) resume(ctx context.Context) error {
 	if err := j.Turn.Take(ctx); err != nil {
 		return err
 	}
-	if err := j.settle(ctx); err != nil {
+	if err := j.awaitEvents(ctx); err != nil {
 		return err
 	}
 	j.Browser.View(func(b *model.Browser) {
-		today := j.IDs.In(b)
+		currentIDs := j.IDs.In(b)
 		j.now = plan.Of(b)
-		j.Want = today.Wish(j.Want)
-		j.Want.Arrangement, _ = plan.Edit{From: today.Arrangement(j.Base), To: j.Want.Arrangement, Force: true}.Rebase(j.now)
-		j.Base, j.Want = j.now, j.Want.Complete(j.now)
+		j.Want = currentIDs.Wish(j.Want)
+		edit := plan.Edit{From: currentIDs.Arrangement(j.Base), To: j.Want.Arrangement, Force: true}
+		j.Want.Arrangement, _ = edit.Rebase(j.now)
+		j.Want = j.Want.Complete(j.now)
+		j.Base = j.now
 		j.attempt = nil
 		j.followSeen(b)
 	})
 	return nil
 }
 
-// settle waits for the events of the calls that have been answered.
-func (j *Job) settle(ctx context.Context) error {
+// awaitEvents waits until the mirror has the events of the calls that have been
+// answered. They arrive before the reply to any later call, so it makes a harmless one.
+func (j *Job) awaitEvents(ctx context.Context) error {
 	if _, err := wait(ctx, j.Browser.Send("runtime.getPlatformInfo")); err != nil {
 		return err
 	}
-	brief, stop := context.WithTimeout(ctx, time.Second)
+	waitCtx, stop := context.WithTimeout(ctx, time.Second)
 	defer stop()
-	_ = j.Browser.Await(brief, (*model.Browser).Settled) // The next plan shows what is amiss.
+	_ = j.Browser.Await(waitCtx, (*model.Browser).Settled) // The next plan shows what is amiss.
 	return nil
 }
 
-// fatal tells an error that ends the job from Chrome refusing one call.
+// fatal reports whether err ends the job. Chrome refusing one call does not.
 func fatal(err error) bool { return err != nil && model.CodeOf(err) != model.BrowserError }
 
-// unfinished says how far the job got.
-func (j *Job) unfinished(cause error, left []plan.Step) error {
+// unfinishedError adds to cause how many calls were done, and which steps are left.
+func (j *Job) unfinishedError(cause error, left []plan.Step) error {
 	done := 0
 	for _, call := range j.Calls {
 		if call.Error == "" {
@@ -193,10 +198,11 @@ func (j *Job) unfinished(cause error, left []plan.Step) error {
 			words = append(words, s.Describe(b, j.Want))
 		}
 	})
-	return fmt.Errorf("%w (%s done; not done: %s)", cause, model.Count(done, "call"), some(words))
+	return fmt.Errorf("%w (%s done; not done: %s)", cause, model.Count(done, "call"), joinFirstFew(words))
 }
 
-func some(items []string) string {
+// joinFirstFew lists the first items, and counts the rest.
+func joinFirstFew(items []string) string {
 	const shown = 5
 	if len(items) > shown {
 		return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)

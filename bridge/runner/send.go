@@ -18,10 +18,10 @@ import (
 const CallTime = 30 * time.Second
 
 const (
-	// window is how many calls may be on their way at once.
-	window = 64
-	// slowTime is when a plan starts to report its progress, and can be cancelled.
-	slowTime = time.Second
+	// maxUnanswered is how many calls may await their replies at once.
+	maxUnanswered = 64
+	// slowAfter is when a plan starts to report its progress, and can be cancelled.
+	slowAfter = time.Second
 )
 
 // ErrGone means that the browser has disconnected, and nothing more was sent.
@@ -29,14 +29,16 @@ var ErrGone = model.Errorf(model.NoBrowser, "the browser has disconnected")
 
 // Wait returns Chrome's answer to a call. A call that has none in time is not
 // sent again: its outcome is unknown.
-func Wait(ctx context.Context, call *wire.Pending, patience time.Duration) (wire.Reply, error) {
+func Wait(ctx context.Context, call *wire.Pending, timeout time.Duration) (wire.Reply, error) {
 	defer call.Abandon()
-	ctx, stop := context.WithTimeout(ctx, patience)
+	ctx, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
 	reply, err := call.Wait(ctx)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		err = model.Errorf(model.OutcomeUnknown, "the browser did not answer in %v, and may be waiting for you; the call was not sent again", patience.Round(time.Millisecond))
+		err = model.Errorf(model.OutcomeUnknown,
+			"the browser did not answer in %v, and may be waiting for you; the call was not sent again",
+			timeout.Round(time.Millisecond))
 	case errors.Is(err, wire.ErrClosed):
 		err = ErrGone
 	}
@@ -53,37 +55,38 @@ func Describe(b *model.Browser, want plan.Wish, s plan.Step) intent.Call {
 	return intent.Call{Method: method, Args: args, Text: s.Describe(b, want)}
 }
 
-// flight is a step whose answer has not been read.
-type flight struct {
+// sentStep is a step whose reply has not been read.
+type sentStep struct {
 	step  plan.Step
-	call  int // its place in Calls
+	call  int // its index in Job.Calls
 	reply *wire.Pending
 }
 
-// send starts a step, with the ids as they are by now.
-func (j *Job) send(s plan.Step) flight {
+// send starts a step, with the current ids in place of placeholders and replaced ones.
+func (j *Job) send(s plan.Step) sentStep {
 	var call intent.Call
 	var resolved plan.Step
 	j.Browser.View(func(b *model.Browser) {
 		resolved = j.IDs.In(b).Step(s)
 		call.Method, call.Args = resolved.Native()
-		worded := resolved
-		worded.Group = s.Group
-		call.Text = worded.Describe(b, j.Want)
+		// Want has a new group's title under its placeholder.
+		described := resolved
+		described.Group = s.Group
+		call.Text = described.Describe(b, j.Want)
 	})
 	j.Calls = append(j.Calls, call)
 	if s.Op == plan.NameWindow {
 		if err := j.Browser.NameWindow(resolved.Window, s.Name); err != nil {
 			j.Notes = append(j.Notes, "The window's name will not outlast the hub: "+model.Clean(err.Error()))
 		}
-		return flight{step: s}
+		return sentStep{step: s}
 	}
 	j.Turn.Sending(resolved)
-	return flight{s, len(j.Calls) - 1, j.Browser.Ask(wire.ExtCall, j.native(s, call))}
+	return sentStep{s, len(j.Calls) - 1, j.Browser.Ask(wire.ExtCall, j.nativeCall(s, call))}
 }
 
-// native adds to a step's call what the extension is to remember of it.
-func (j *Job) native(s plan.Step, call intent.Call) wire.NativeCall {
+// nativeCall adds to a step's call what the extension is to remember of it.
+func (j *Job) nativeCall(s plan.Step, call intent.Call) wire.NativeCall {
 	native := wire.NativeCall{Method: call.Method, Args: call.Args}
 	if s.Page.Returns() {
 		native.Restores = &s.Page
@@ -104,23 +107,24 @@ func (j *Job) native(s plan.Step, call intent.Call) wire.NativeCall {
 	return native
 }
 
-// land reads a step's answer, and learns from it the id of what it made.
-func (j *Job) land(ctx context.Context, f flight) error {
-	if f.reply == nil {
+// readReply waits for a step's reply, and records it in Calls and IDs.
+func (j *Job) readReply(ctx context.Context, sent sentStep) error {
+	if sent.reply == nil {
 		return nil
 	}
-	reply, err := wait(ctx, f.reply)
-	j.Calls[f.call].Millis = float64(reply.Took.Microseconds()) / 1000
-	if err == nil && f.step.Makes() {
-		err = j.learn(f.step, reply.Body)
+	reply, err := wait(ctx, sent.reply)
+	j.Calls[sent.call].Millis = float64(reply.Took.Microseconds()) / 1000
+	if err == nil && sent.step.Makes() {
+		err = j.recordIDs(sent.step, reply.Body)
 	}
 	if err != nil {
-		j.Calls[f.call].Error = model.Clean(model.Redact(err.Error()))
+		j.Calls[sent.call].Error = model.Clean(model.Redact(err.Error()))
 	}
 	return err
 }
 
-func (j *Job) learn(s plan.Step, answer []byte) error {
+// recordIDs notes the ids that Chrome gave to what a step made.
+func (j *Job) recordIDs(s plan.Step, answer []byte) error {
 	var made struct {
 		ID   int
 		Tabs []struct{ ID model.TabID }
@@ -129,8 +133,10 @@ func (j *Job) learn(s plan.Step, answer []byte) error {
 	if s.Op == plan.NewGroup {
 		target = &made.ID
 	}
-	if err := json.Unmarshal(answer, target); err != nil || made.ID == 0 || s.Op == plan.OpenWindow && len(made.Tabs) == 0 {
-		return model.Errorf(model.OutcomeUnknown, "the browser did not say what it made; for an incognito window, allow the extension in incognito")
+	err := json.Unmarshal(answer, target)
+	if err != nil || made.ID == 0 || s.Op == plan.OpenWindow && len(made.Tabs) == 0 {
+		return model.Errorf(model.OutcomeUnknown,
+			"the browser did not say what it made; for an incognito window, allow the extension in incognito")
 	}
 	switch s.Op {
 	case plan.NewGroup:
@@ -146,43 +152,46 @@ func (j *Job) learn(s plan.Step, answer []byte) error {
 	return nil
 }
 
-// sendAll sends steps one behind the other, and waits only where one needs an
-// id that an earlier one makes. It stops sending at the first error that it sees,
-// or when ctx ends.
+// sendAll sends steps in order, and waits for a reply only where a step needs the
+// id that it holds. It stops sending at the first error that it sees, or when ctx ends.
 func (j *Job) sendAll(ctx context.Context, steps []plan.Step) (failure error) {
-	var flying []flight
+	var unanswered []sentStep
 	start := time.Now()
 	done := 0
-	landOldest := func() {
-		f := flying[0]
-		flying = flying[1:]
+	readOldest := func() {
+		sent := unanswered[0]
+		unanswered = unanswered[1:]
 		done++
-		if fatal(failure) && f.reply != nil {
-			// Having waited in vain once, do not wait again for each.
-			f.reply.Abandon()
-			j.Calls[f.call].Error = "no answer"
-		} else if err := j.land(context.WithoutCancel(ctx), f); failure == nil || fatal(err) || dragging(err) {
-			failure = err
+		if fatal(failure) && sent.reply != nil {
+			// After one timeout, do not wait CallTime again for each other call.
+			sent.reply.Abandon()
+			j.Calls[sent.call].Error = "no answer"
+		} else {
+			err := j.readReply(context.WithoutCancel(ctx), sent)
+			if failure == nil || fatal(err) || isDragError(err) {
+				failure = err
+			}
 		}
-		if time.Since(start) > slowTime && done < len(steps) {
+		if time.Since(start) > slowAfter && done < len(steps) {
 			j.Progress(intent.Progress{Done: done, Total: len(steps), Text: "arranging tabs"})
 		}
 	}
 	for _, s := range steps {
-		needs := func(f flight) bool {
-			return f.step.Op == plan.NewGroup && f.step.Group == s.Group || f.step.Op == plan.TearOff && f.step.Window == s.Window
+		makesNeededID := func(sent sentStep) bool {
+			return sent.step.Op == plan.NewGroup && sent.step.Group == s.Group ||
+				sent.step.Op == plan.TearOff && sent.step.Window == s.Window
 		}
-		for len(flying) >= window || slices.ContainsFunc(flying, needs) {
-			landOldest()
+		for len(unanswered) >= maxUnanswered || slices.ContainsFunc(unanswered, makesNeededID) {
+			readOldest()
 		}
-		// A short plan is over sooner than it could be stopped, and is better whole.
-		if failure != nil || ctx.Err() != nil && time.Since(start) > slowTime {
+		// A cancel counts only after slowAfter: a short plan is better finished than half done.
+		if failure != nil || ctx.Err() != nil && time.Since(start) > slowAfter {
 			break
 		}
-		flying = append(flying, j.send(s))
+		unanswered = append(unanswered, j.send(s))
 	}
-	for len(flying) > 0 {
-		landOldest()
+	for len(unanswered) > 0 {
+		readOldest()
 	}
 	if failure == nil && done < len(steps) {
 		return model.Errorf(model.Cancelled, "cancelled")
@@ -190,6 +199,8 @@ func (j *Job) sendAll(ctx context.Context, steps []plan.Step) (failure error) {
 	return failure
 }
 
-func (j *Job) fail(f flight, err error) {
-	j.failures = append(j.failures, fmt.Sprintf("could not %s: %s", j.Calls[f.call].Text, model.Clean(model.Redact(err.Error()))))
+// noteFailure records a refused step. The job goes on, but will close nothing.
+func (j *Job) noteFailure(sent sentStep, err error) {
+	reason := model.Clean(model.Redact(err.Error()))
+	j.failures = append(j.failures, fmt.Sprintf("could not %s: %s", j.Calls[sent.call].Text, reason))
 }

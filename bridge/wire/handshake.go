@@ -32,9 +32,9 @@ const (
 )
 
 const (
-	handshakeTime = 5 * time.Second
-	handshakeSize = 1024
-	minNonce      = 24
+	handshakeTimeout = 5 * time.Second
+	maxGreeting      = 1024
+	minNonce         = 24
 )
 
 // ErrUnproven means that the other end does not hold the secret.
@@ -68,13 +68,14 @@ func Proof(secret, signer string, role Role, peerNonce, hubNonce string) string 
 // Dial connects to the hub at a URL as a client, or with an extension's Origin
 // in the header as a browser, and returns the hub's greeting.
 func Dial(ctx context.Context, url, secret string, header http.Header) (conn *websocket.Conn, hub Greeting, err error) {
-	dialer := websocket.Dialer{HandshakeTimeout: handshakeTime, ReadBufferSize: 64 << 10}
+	dialer := websocket.Dialer{HandshakeTimeout: handshakeTimeout, ReadBufferSize: 64 << 10}
 	nonce := rand.Text()
 	dialled := time.Now()
-	if conn, _, err = dialer.DialContext(ctx, url+"?nonce="+nonce, header); err != nil { //nolint:bodyclose // The library closes it.
+	conn, _, err = dialer.DialContext(ctx, url+"?nonce="+nonce, header) //nolint:bodyclose // The library closes it.
+	if err != nil {
 		return nil, hub, err
 	}
-	if hub, err = greet(conn, secret, RoleOf(header), nonce, dialled); err != nil {
+	if hub, err = answerChallenge(conn, secret, RoleOf(header), nonce, dialled); err != nil {
 		conn.Close()
 	}
 	return conn, hub, err
@@ -88,8 +89,9 @@ func RoleOf(header http.Header) Role {
 	return RoleClient
 }
 
-func greet(conn *websocket.Conn, secret string, role Role, nonce string, dialled time.Time) (Greeting, error) {
-	hub, err := hear(conn, "challenge")
+// answerChallenge runs the peer's side of the handshake.
+func answerChallenge(conn *websocket.Conn, secret string, role Role, nonce string, dialled time.Time) (Greeting, error) {
+	hub, err := readGreeting(conn, "challenge")
 	if err != nil {
 		return Greeting{}, err
 	}
@@ -100,7 +102,7 @@ func greet(conn *websocket.Conn, secret string, role Role, nonce string, dialled
 	if listened, err := time.ParseDuration(age + "ms"); err != nil || listened <= time.Since(dialled) {
 		return Greeting{}, ErrYoung
 	}
-	return hub, say(conn, "proof", Greeting{Proof: Proof(secret, "peer", role, nonce, hub.Nonce)})
+	return hub, writeGreeting(conn, "proof", Greeting{Proof: Proof(secret, "peer", role, nonce, hub.Nonce)})
 }
 
 // Admit runs the hub's side of the handshake on the connection that r asked for.
@@ -111,11 +113,16 @@ func Admit(conn *websocket.Conn, r *http.Request, secret string, listeningSince 
 		return errors.New("its nonce is not one")
 	}
 	nonce := fmt.Sprintf("%d.%s", time.Since(listeningSince).Milliseconds(), rand.Text())
-	challenge := Greeting{Nonce: nonce, Proof: Proof(secret, "hub", role, peerNonce, nonce), Protocol: Protocol, Version: Version()}
-	if err := say(conn, "challenge", challenge); err != nil {
+	challenge := Greeting{
+		Nonce:    nonce,
+		Proof:    Proof(secret, "hub", role, peerNonce, nonce),
+		Protocol: Protocol,
+		Version:  Version(),
+	}
+	if err := writeGreeting(conn, "challenge", challenge); err != nil {
 		return err
 	}
-	answer, err := hear(conn, "proof")
+	answer, err := readGreeting(conn, "proof")
 	if err != nil {
 		return err
 	}
@@ -125,7 +132,7 @@ func Admit(conn *websocket.Conn, r *http.Request, secret string, listeningSince 
 	return nil
 }
 
-func say(conn *websocket.Conn, op string, g Greeting) error {
+func writeGreeting(conn *websocket.Conn, op string, g Greeting) error {
 	message, err := Encode(Header{Op: op}, g)
 	if err != nil {
 		return err
@@ -133,11 +140,11 @@ func say(conn *websocket.Conn, op string, g Greeting) error {
 	return conn.WriteMessage(websocket.TextMessage, message)
 }
 
-func hear(conn *websocket.Conn, op string) (g Greeting, err error) {
-	if err := conn.SetReadDeadline(time.Now().Add(handshakeTime)); err != nil {
+func readGreeting(conn *websocket.Conn, op string) (g Greeting, err error) {
+	if err := conn.SetReadDeadline(time.Now().Add(handshakeTimeout)); err != nil {
 		return g, err
 	}
-	header, body, err := read(conn, handshakeSize)
+	header, body, err := read(conn, maxGreeting)
 	if err != nil {
 		return g, err
 	}

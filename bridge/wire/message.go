@@ -59,7 +59,8 @@ func Encode(header Header, body any) ([]byte, error) {
 		return nil, model.Errorf(model.Usage, "a JSON argument is not valid UTF-8")
 	}
 	if len(message) > MaxMessage {
-		return nil, model.Errorf(model.LimitExceeded, "a message of %d MiB is over the limit of %d MiB", len(message)>>20, MaxMessage>>20)
+		return nil, model.Errorf(model.LimitExceeded,
+			"a message of %d MiB is over the limit of %d MiB", len(message)>>20, MaxMessage>>20)
 	}
 	return message, nil
 }
@@ -81,8 +82,9 @@ func read(conn *websocket.Conn, limit int) (Header, []byte, error) {
 		return Header{}, nil, err
 	}
 	message := bytes.NewBuffer(make([]byte, 0, 4*bytes.MinRead))
+	// A long message's first piece has the header, whose Size lets the buffer grow only once.
 	if _, err = io.CopyN(message, r, 2*bytes.MinRead); err == nil {
-		if header, _, unread := Decode(message.Bytes()); unread == nil {
+		if header, _, headerErr := Decode(message.Bytes()); headerErr == nil {
 			message.Grow(max(0, min(header.Size, limit)) + bytes.MinRead)
 		}
 		_, err = message.ReadFrom(r)

@@ -55,7 +55,7 @@ type Status struct {
 	Started  time.Time     `json:"started"`
 	Clients  int           `json:"clients"`
 	Browsers []BrowserInfo `json:"browsers"`
-	// Problems are clean sentences on what is wrong and how to mend it.
+	// Problems are clean sentences on what is wrong and how to fix it.
 	Problems []string `json:"problems,omitempty"`
 }
 

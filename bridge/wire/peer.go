@@ -27,7 +27,8 @@ var ErrClosed = errors.New("the connection is closed")
 type Peer struct {
 	conn *websocket.Conn
 	done chan struct{}
-	wake chan struct{}
+	// notify tells the writer that queue has a message.
+	notify chan struct{}
 
 	mu      sync.Mutex
 	closed  bool
@@ -43,27 +44,28 @@ type Listener func(Header, []byte)
 
 // NewPeer takes over a connection. Nothing moves until Serve is called.
 func NewPeer(conn *websocket.Conn) *Peer {
-	return &Peer{conn: conn, done: make(chan struct{}), wake: make(chan struct{}, 1), pending: map[int64]Listener{}}
+	return &Peer{conn: conn, done: make(chan struct{}), notify: make(chan struct{}, 1), pending: map[int64]Listener{}}
 }
 
-// Serve runs the connection until it ends, or is silent for longer than a
-// patience that is not zero. Requests and notices go to handle.
-func (p *Peer) Serve(patience time.Duration, handle Listener) error {
+// Serve runs the connection until it ends, or until nothing has arrived for
+// idleTimeout, if that is not zero. Requests and notices go to handle.
+func (p *Peer) Serve(idleTimeout time.Duration, handle Listener) error {
 	var writer sync.WaitGroup
 	writer.Go(p.write)
 	defer writer.Wait()
-	defer p.abandon()
+	defer p.failPending()
 	for {
 		deadline := time.Time{}
-		if patience > 0 {
-			deadline = time.Now().Add(patience)
+		if idleTimeout > 0 {
+			deadline = time.Now().Add(idleTimeout)
 		}
 		_ = p.conn.SetReadDeadline(deadline) // A broken socket fails the read below.
 		header, body, err := read(p.conn, MaxMessage)
 		if err != nil {
 			return err
 		}
-		if header.ID == 0 || header.Op != "" && header.Op != OpProgress {
+		answersRequest := header.ID != 0 && (header.Op == "" || header.Op == OpProgress)
+		if !answersRequest {
 			handle(header, body)
 			continue
 		}
@@ -84,7 +86,7 @@ func (p *Peer) write() {
 		select {
 		case <-p.done:
 			return
-		case <-p.wake:
+		case <-p.notify:
 		}
 		p.mu.Lock()
 		queue := p.queue
@@ -100,14 +102,18 @@ func (p *Peer) write() {
 	}
 }
 
-// abandon closes the connection and fails the requests that await a reply.
-func (p *Peer) abandon() {
+// failPending closes the connection and fails the requests that await a reply.
+func (p *Peer) failPending() {
 	p.Close()
 	p.mu.Lock()
 	pending := p.pending
 	p.pending = nil
 	p.mu.Unlock()
-	lost := &model.Error{Code: model.OutcomeUnknown, Message: "the connection broke before the answer came, so it may or may not have happened; it was not sent again"}
+	lost := &model.Error{
+		Code: model.OutcomeUnknown,
+		Message: "the connection broke before the answer came, so it may or may not have happened; " +
+			"it was not sent again",
+	}
 	for id, listener := range pending {
 		listener(Header{ID: id, Error: lost}, nil)
 	}
@@ -148,7 +154,7 @@ func (p *Peer) Send(header Header, body any) error {
 	}
 	p.queue = append(p.queue, message)
 	select {
-	case p.wake <- struct{}{}:
+	case p.notify <- struct{}{}:
 	default:
 	}
 	return nil

@@ -15,10 +15,10 @@ func Version() string {
 	if version != "" {
 		return version
 	}
-	return stamped()
+	return moduleVersion()
 }
 
-var stamped = sync.OnceValue(func() string {
+var moduleVersion = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && semver.IsValid(info.Main.Version) {
 		return info.Main.Version
 	}

@@ -41,7 +41,7 @@ const (
 	SourceLogs Source = "logs"
 )
 
-// Levels are those of console and log entries, from the least grave.
+// Levels are those of console and log entries, from the least severe.
 var Levels = []string{"debug", "info", "warning", "error"}
 
 // WatchSpec says what to watch. The zero value watches model.MirrorEvents.
@@ -95,7 +95,7 @@ type ReadOptions struct {
 	// Filter keeps only entries that contain it: in their Text if they have a
 	// Level, and otherwise in their name and arguments.
 	Filter string `json:"filter,omitempty"`
-	// Wait is how long to wait for something to tell.
+	// Wait is how long to wait for a Batch that Tells something.
 	Wait time.Duration `json:"wait,omitempty"`
 }
 
