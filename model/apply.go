@@ -70,8 +70,8 @@ func (b *Browser) tabUpdated(e Event) error {
 		// Chrome may update a tab before announcing it; onCreated carries it all.
 		return nil
 	}
-	// The tab in an update can be ahead of events still to come. That does no
-	// harm to what its page is like, but its place comes from changeInfo alone.
+	// The tab in an update may already show the effect of later events. That is harmless
+	// for the page's fields, but the pin and the group are taken from changeInfo alone.
 	t.Title = page.Title
 	t.URL = page.URL
 	t.PendingURL = page.PendingURL
@@ -116,7 +116,7 @@ func (b *Browser) tabPlaced(e Event) error {
 		}
 		return fmt.Errorf("%s for the unknown tab %d", e.Name, id)
 	}
-	b.lift(t)
+	b.takeOut(t)
 	switch e.Name {
 	case TabMoved:
 		return b.insert(t, t.WindowID, info.ToIndex)
@@ -136,7 +136,8 @@ func (b *Browser) tabPlaced(e Event) error {
 	return nil
 }
 
-func (b *Browser) lift(t *Tab) {
+// takeOut removes a tab from its window, or from InTransit.
+func (b *Browser) takeOut(t *Tab) {
 	list := &b.InTransit
 	if w := b.Window(t.WindowID); w != nil && !slices.Contains(b.InTransit, t) {
 		list = &w.Tabs
@@ -147,7 +148,7 @@ func (b *Browser) lift(t *Tab) {
 }
 
 func (b *Browser) insert(t *Tab, id WindowID, index int) error {
-	w := b.needWindow(id)
+	w := b.ensureWindow(id)
 	at := max(0, min(index, len(w.Tabs)))
 	t.WindowID = id
 	w.Incognito = t.Incognito
@@ -158,8 +159,9 @@ func (b *Browser) insert(t *Tab, id WindowID, index int) error {
 	return nil
 }
 
-// needWindow allows for a window's first tab being announced before the window.
-func (b *Browser) needWindow(id WindowID) *Window {
+// ensureWindow returns a window, which it adds if it is new: Chrome may announce a
+// window's first tab before the window.
+func (b *Browser) ensureWindow(id WindowID) *Window {
 	w := b.Window(id)
 	if w == nil {
 		w = &Window{ID: id, Type: "normal"}
@@ -221,7 +223,7 @@ func (b *Browser) windowChanged(e Event) error {
 			return err
 		}
 		if e.Name == WindowCreated {
-			b.needWindow(changed.ID)
+			b.ensureWindow(changed.ID)
 		}
 		if w := b.Window(changed.ID); w != nil {
 			w.Type = changed.Type

@@ -26,7 +26,7 @@ type Browser struct {
 
 	tabs     map[TabID]*Tab
 	replaced map[TabID]TabID
-	retired  []TabID
+	oldIDs   []TabID
 }
 
 // keptReplacements bounds the memory of old ids.
@@ -90,10 +90,10 @@ func (b *Browser) Replace(old, id TabID) {
 		b.replaced = map[TabID]TabID{}
 	}
 	b.replaced[old] = id
-	b.retired = append(b.retired, old)
-	if len(b.retired) > keptReplacements {
-		delete(b.replaced, b.retired[0])
-		b.retired = b.retired[1:]
+	b.oldIDs = append(b.oldIDs, old)
+	if len(b.oldIDs) > keptReplacements {
+		delete(b.replaced, b.oldIDs[0])
+		b.oldIDs = b.oldIDs[1:]
 	}
 	b.Notes.replace(old, id)
 }
@@ -102,7 +102,7 @@ func (b *Browser) Replace(old, id TabID) {
 // can tell: the notes, the old ids, when tabs were last left, and which groups
 // they were taken from.
 func (b *Browser) Inherit(earlier *Browser) {
-	for _, old := range earlier.retired {
+	for _, old := range earlier.oldIDs {
 		b.Replace(old, earlier.replaced[old])
 	}
 	b.Notes = earlier.Notes.Only(b, func(*Window) bool { return true })

@@ -28,7 +28,8 @@ func ParseColor(name string) (Color, error) {
 		c = "grey"
 	}
 	if !slices.Contains(Colors, c) {
-		return "", Errorf(Usage, "%q is not a colour: use grey, blue, red, yellow, green, pink, purple, cyan or orange", name)
+		return "", Errorf(Usage,
+			"%q is not a colour: use grey, blue, red, yellow, green, pink, purple, cyan or orange", name)
 	}
 	return c, nil
 }

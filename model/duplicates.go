@@ -30,7 +30,7 @@ func (b *Browser) Copies(tabs []*Tab) (surplus map[TabID]*Tab, protectedCopies [
 		}
 	}
 	const loose, grouped, protected = 0, 1, 2
-	standing := func(t *Tab) int {
+	priority := func(t *Tab) int {
 		if _, owned := b.Notes.Claims[t.ID]; owned || t.Shown() || t.Protection() != 0 {
 			return protected
 		}
@@ -45,14 +45,14 @@ func (b *Browser) Copies(tabs []*Tab) (surplus map[TabID]*Tab, protectedCopies [
 			continue
 		}
 		slices.SortStableFunc(same, func(x, y *Tab) int {
-			return cmp.Or(standing(y)-standing(x), cmp.Compare(y.LastAccessed, x.LastAccessed))
+			return cmp.Or(priority(y)-priority(x), cmp.Compare(y.LastAccessed, x.LastAccessed))
 		})
 		kept := map[GroupID]*Tab{NoGroup: same[0], same[0].GroupID: same[0]}
 		for _, t := range same[1:] {
-			if twin := kept[t.GroupID]; twin == nil {
+			if original := kept[t.GroupID]; original == nil {
 				kept[t.GroupID] = t
-			} else if standing(t) != protected {
-				surplus[t.ID] = twin
+			} else if priority(t) != protected {
+				surplus[t.ID] = original
 			} else if t.Protection() != 0 {
 				protectedCopies = append(protectedCopies, t)
 			}

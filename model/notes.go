@@ -56,7 +56,12 @@ func (n *Notes) Claim(id TabID, c Claim) {
 // Only returns a copy that speaks only of the windows of b that pass keep, and
 // of their tabs.
 func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
-	kept := Notes{Turnovers: slices.Clone(n.Turnovers), Adoptions: slices.Clone(n.Adoptions), Prompts: slices.Clone(n.Prompts), Loss: n.Loss}
+	kept := Notes{
+		Turnovers: slices.Clone(n.Turnovers),
+		Adoptions: slices.Clone(n.Adoptions),
+		Prompts:   slices.Clone(n.Prompts),
+		Loss:      n.Loss,
+	}
 	for id, name := range n.WindowNames {
 		if w := b.Window(id); w != nil && keep(w) {
 			kept.NameWindow(id, name)

@@ -28,7 +28,7 @@ func (t *Tab) Protection() (p Protection) {
 	return p
 }
 
-// String names the states, the gravest first: "edited, pinned".
+// String names the states, the most important first: "edited, pinned".
 func (p Protection) String() string {
 	var names []string
 	for i, name := range []string{"edited", "playing", "pinned"} {

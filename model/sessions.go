@@ -15,7 +15,8 @@ type Claim struct {
 	Trip *Trip `json:"trip,omitempty"`
 }
 
-// Trip is the way that a lent tab came, and so its way back. It never changes.
+// Trip says where a lent tab was moved from, and to which Window and Group, so that
+// it can be put back. It never changes.
 type Trip struct {
 	// From has no window if nobody saw where the tab came from.
 	From   Place    `json:"from"`

@@ -15,8 +15,8 @@ const (
 	// Dwell is how long a tab must stay. One that is dragged past a group joins
 	// it on the way.
 	Dwell = 300 * time.Millisecond
-	// retry is how soon a tab that failed the probe is probed again.
-	retry = time.Second
+	// retryDelay is how soon a tab that failed the probe is probed again.
+	retryDelay = time.Second
 )
 
 // Phase is how an adoption stands.
@@ -99,7 +99,10 @@ func (m *Machine) Read(r Reading) Verdict {
 	case r.Dragging:
 		return Verdict{Phase: Dragging, Text: "A tab is being dragged: let go of it inside the group"}
 	case r.Anchor == Ungrouped:
-		return Verdict{Phase: Cancelled, Text: "the page that held the group open was taken out of it, so the adoption is cancelled"}
+		return Verdict{
+			Phase: Cancelled,
+			Text:  "the page that held the group open was taken out of it, so the adoption is cancelled",
+		}
 	case len(tabs) == 0:
 		return Verdict{Phase: Waiting, Text: "Waiting for a tab"}
 	case len(tabs) > 1:
@@ -107,7 +110,7 @@ func (m *Machine) Read(r Reading) Verdict {
 	}
 	t := tabs[0]
 	m.candidate = t
-	if m.refusal != "" && r.At.Sub(m.refusedAt) < retry {
+	if m.refusal != "" && r.At.Sub(m.refusedAt) < retryDelay {
 		return m.unreadable()
 	}
 	v := Verdict{Phase: Probing, Candidate: t.ID, Text: "Checking " + own.Page(t.Address())}
@@ -129,7 +132,12 @@ func (m *Machine) Refused(reason string, at time.Time) Verdict {
 
 func (m *Machine) unreadable() Verdict {
 	t := m.candidate
-	return Verdict{Phase: Unreadable, Candidate: t.ID, Wakeable: t.Asleep() || t.Frozen, Text: own.Page(t.Address()) + " cannot be adopted: " + m.refusal}
+	return Verdict{
+		Phase:     Unreadable,
+		Candidate: t.ID,
+		Wakeable:  t.Asleep() || t.Frozen,
+		Text:      own.Page(t.Address()) + " cannot be adopted: " + m.refusal,
+	}
 }
 
 func crowded(tabs []model.Tab) Verdict {
@@ -140,14 +148,16 @@ func crowded(tabs []model.Tab) Verdict {
 	if len(tabs) > len(pages) {
 		pages = append(pages, "…")
 	}
-	return Verdict{Phase: Crowded, Text: model.Count(len(tabs), "tab") + " came into the group (" + strings.Join(pages, ", ") + "): take out all but one"}
+	arrived := model.Count(len(tabs), "tab") + " came into the group (" + strings.Join(pages, ", ") + ")"
+	return Verdict{Phase: Crowded, Text: arrived + ": take out all but one"}
 }
 
 // blank reports whether a tab shows nothing, and is on its way to nothing.
 func blank(t model.Tab) bool {
 	empty := func(address string) bool {
 		host := model.Host(address)
-		return address == "" || address == "about:blank" || !model.Web(address) && (host == "newtab" || host == "new-tab-page")
+		newTab := !model.Web(address) && (host == "newtab" || host == "new-tab-page")
+		return address == "" || address == "about:blank" || newTab
 	}
 	return empty(t.URL) && empty(t.PendingURL)
 }

@@ -10,32 +10,40 @@ import (
 func (d *drafter) close() error {
 	among := model.AllProtections
 	if d.in.Kind == Send {
-		among = model.Edited // Only the typing would not arrive.
+		among = model.Edited // Sending keeps everything but typed text.
 	}
 	tabs, err := d.spare(d.tabs, among)
 	d.Close = plan.CloseOrder(tabs)
 	d.Tabs = model.IDs(tabs)
 	d.Idle = "Nothing was closed"
-	d.did("Closed", tabs, "")
+	d.setLabel("Closed", tabs, "")
 	return err
 }
 
 func (d *drafter) pin() error {
 	on := d.in.Kind == Pin
 	for _, tabs := range byWindow(d.tabs) {
-		if err := needStrip(d.b.Window(tabs[0].WindowID), "pin tabs"); err != nil && on {
+		if err := checkNormal(d.b.Window(tabs[0].WindowID), "pin tabs"); err != nil && on {
 			return err
 		}
 	}
 	d.Each(d.chosen(), func(slot *plan.Slot) { slot.Pinned = on })
-	d.did(map[bool]string{true: "Pinned", false: "Unpinned"}[on], only(d.tabs, func(t *model.Tab) bool { return t.Pinned != on }), "")
+	verb := "Unpinned"
+	if on {
+		verb = "Pinned"
+	}
+	d.setLabel(verb, filter(d.tabs, func(t *model.Tab) bool { return t.Pinned != on }), "")
 	return nil
 }
 
 func (d *drafter) mute() error {
 	on := d.in.Kind == Mute
 	d.Each(d.chosen(), func(slot *plan.Slot) { slot.Muted = on })
-	d.did(map[bool]string{true: "Muted", false: "Unmuted"}[on], only(d.tabs, func(t *model.Tab) bool { return t.MutedInfo.Muted != on }), "")
+	verb := "Unmuted"
+	if on {
+		verb = "Muted"
+	}
+	d.setLabel(verb, filter(d.tabs, func(t *model.Tab) bool { return t.MutedInfo.Muted != on }), "")
 	return nil
 }
 
@@ -44,17 +52,18 @@ func (d *drafter) reload() error {
 	d.Tabs = model.IDs(tabs)
 	d.Idle = "Nothing was reloaded"
 	d.Reload = d.Tabs
-	d.did("Reloaded", tabs, "")
+	d.setLabel("Reloaded", tabs, "")
 	return err
 }
 
 func (d *drafter) sleep() error {
-	tabs, err := d.spare(only(d.tabs, plan.CanSleep), model.AllProtections)
-	if awake := only(d.tabs, func(t *model.Tab) bool { return !t.Asleep() && !plan.CanSleep(t) }); len(awake) > 0 {
-		d.note("Left %s awake: a tab cannot sleep while it is the one its window shows, or before its page has arrived", Name(awake))
+	tabs, err := d.spare(filter(d.tabs, plan.CanSleep), model.AllProtections)
+	if awake := filter(d.tabs, func(t *model.Tab) bool { return !t.Asleep() && !plan.CanSleep(t) }); len(awake) > 0 {
+		d.note("Left %s awake: a tab cannot sleep while it is the one its window shows, or before its page has arrived",
+			Name(awake))
 	}
 	d.Sleep = model.IDs(tabs)
-	d.did("Put", tabs, " to sleep")
+	d.setLabel("Put", tabs, " to sleep")
 	return err
 }
 
@@ -63,7 +72,7 @@ func (d *drafter) focus() error {
 		return model.Errorf(model.Usage, "%d tabs match, and only one can be shown", len(d.tabs))
 	}
 	d.show(d.Strip(d.tabs[0].WindowID), d.tabs[0].ID)
-	d.did("Showed", d.tabs, "")
+	d.setLabel("Showed", d.tabs, "")
 	return nil
 }
 
@@ -81,8 +90,12 @@ func (d *drafter) arrange() error {
 	if e := d.in.Edit; e == nil || slices.Contains(e.From.Strips, nil) || slices.Contains(e.To.Strips, nil) {
 		return model.Errorf(model.Usage, "there is no edit to make")
 	}
-	today := plan.NewIDs().In(d.b)
-	edit := plan.Edit{From: today.Arrangement(d.in.Edit.From), To: today.Arrangement(d.in.Edit.To), Force: d.in.Edit.Force}
+	currentIDs := plan.NewIDs().In(d.b)
+	edit := plan.Edit{
+		From:  currentIDs.Arrangement(d.in.Edit.From),
+		To:    currentIDs.Arrangement(d.in.Edit.To),
+		Force: d.in.Edit.Force,
+	}
 	var conflicts plan.Conflicts
 	d.Arrangement, conflicts = edit.Rebase(d.Arrangement)
 	d.Notes = Explain(d.b, conflicts)
@@ -98,7 +111,7 @@ func (d *drafter) arrange() error {
 				s.Incognito = t.Incognito
 			}
 			d.tabs = []*model.Tab{t}
-			if err := d.mayEnter(w); err != nil {
+			if err := d.checkDestination(w); err != nil {
 				return err
 			}
 		}

@@ -21,7 +21,9 @@ type Drop struct {
 
 // Intent returns the move of tabs to this place.
 func (p Drop) Intent(tabs []model.TabID) Intent {
-	return Intent{Kind: Move, Tabs: tabs, To: strconv.Itoa(int(p.Window)), Into: strconv.Itoa(int(p.Group)), Index: &p.Index}
+	return Intent{
+		Kind: Move, Tabs: tabs, To: strconv.Itoa(int(p.Window)), Into: strconv.Itoa(int(p.Group)), Index: &p.Index,
+	}
 }
 
 // Drops lists every place where tabs can go, in strip order, and the position in
@@ -30,10 +32,10 @@ func (p Drop) Intent(tabs []model.TabID) Intent {
 // cannot enter another.
 func Drops(b *model.Browser, tabs []*model.Tab) (drops []Drop, here int) {
 	d := &drafter{Draft: Draft{Wish: plan.From(plan.Of(b)), Tabs: model.IDs(tabs)}, b: b, tabs: tabs}
-	start := d.standing(tabs)
+	start := d.currentPlace(tabs)
 	d.Take(d.chosen())
 	for _, s := range d.Strips {
-		if d.mayEnter(b.Window(s.Window)) == nil {
+		if d.checkDestination(b.Window(s.Window)) == nil {
 			inWindow, at := d.drops(s, tabs, start)
 			if s.Window == start.Window {
 				here = len(drops) + at
@@ -44,9 +46,9 @@ func Drops(b *model.Browser, tabs []*model.Tab) (drops []Drop, here int) {
 	return drops, here
 }
 
-// standing is the place of the first of tabs. Pinned tabs in a mixed block
+// currentPlace is the place of the first of tabs. Pinned tabs in a mixed block
 // have a place of their own, so the first unpinned one counts.
-func (d *drafter) standing(tabs []*model.Tab) Drop {
+func (d *drafter) currentPlace(tabs []*model.Tab) Drop {
 	first := tabs[max(0, slices.IndexFunc(tabs, func(t *model.Tab) bool { return !t.Pinned }))]
 	at := Drop{Window: first.WindowID, Group: first.GroupID}
 	moving := plan.SetOf(model.IDs(tabs))
@@ -83,7 +85,8 @@ func (d *drafter) drops(s *plan.Strip, tabs []*model.Tab, start Drop) (drops []D
 			if group != model.NoGroup && !mayJoin {
 				continue
 			}
-			if i < start.Index || i == start.Index && (group == start.Group || group == model.NoGroup && left.Group != start.Group) {
+			likeStart := group == start.Group || group == model.NoGroup && left.Group != start.Group
+			if i < start.Index || i == start.Index && likeStart {
 				here = len(drops)
 			}
 			drops = append(drops, Drop{s.Window, i, group, left.Tab, right.Tab})
@@ -108,16 +111,17 @@ func (d *drafter) nudge() error {
 	}
 	for _, tabs := range byWindow(d.tabs) {
 		s := d.Strip(tabs[0].WindowID)
-		start := d.standing(tabs)
+		start := d.currentPlace(tabs)
 		before := slices.Clone(s.Slots)
 		block := d.Take(plan.SetOf(model.IDs(tabs)))
 		drops, at := d.drops(s, tabs, start)
 		to := at
 		step := max(-1, min(1, d.in.Steps))
-		for i, left := at+step, d.in.Steps*step; i >= 0 && i < len(drops) && left > 0; i += step {
+		remaining := d.in.Steps * step
+		for i := at + step; i >= 0 && i < len(drops) && remaining > 0; i += step {
 			if g := drops[i].Group; g == start.Group || !d.Looks[g].Collapsed {
 				to = i
-				left--
+				remaining--
 			}
 		}
 		if to == at {
@@ -129,7 +133,7 @@ func (d *drafter) nudge() error {
 			way += " into " + d.Looks[g].Label()
 		}
 	}
-	d.did("Moved", d.tabs, way)
+	d.setLabel("Moved", d.tabs, way)
 	d.Idle = "Already at the " + end
 	if d.tabs[0].Pinned {
 		d.Idle += " of the pinned tabs"

@@ -16,12 +16,12 @@ func (d *drafter) group() error {
 		if err != nil {
 			return err
 		}
-		if err := d.mayEnter(d.b.Window(g.WindowID)); err != nil {
+		if err := d.checkDestination(d.b.Window(g.WindowID)); err != nil {
 			return err
 		}
 		d.join(d.Strip(g.WindowID), g.ID, d.chosen())
 		err = d.restyle(g.ID)
-		d.did("Added", d.tabs, " to "+d.Looks[g.ID].Label())
+		d.setLabel("Added", d.tabs, " to "+d.Looks[g.ID].Label())
 		return err
 	}
 	title := ""
@@ -30,10 +30,10 @@ func (d *drafter) group() error {
 		title = *d.in.Title
 	}
 	for _, tabs := range byWindow(d.tabs) {
-		if err := needStrip(d.b.Window(tabs[0].WindowID), "hold groups"); err != nil {
+		if err := checkNormal(d.b.Window(tabs[0].WindowID), "hold groups"); err != nil {
 			return err
 		}
-		id := d.gather(tabs, title, color)
+		id := d.groupInWindow(tabs, title, color)
 		if d.in.Color != "" {
 			parsed, err := model.ParseColor(d.in.Color)
 			if err != nil {
@@ -45,19 +45,19 @@ func (d *drafter) group() error {
 		}
 		color = d.Looks[id].Color
 	}
-	d.did("Grouped", d.tabs, "")
+	d.setLabel("Grouped", d.tabs, "")
 	if title != "" {
 		d.Label += " as " + model.Clean(title)
 	}
 	return nil
 }
 
-// gather groups tabs of one window, in that window's group of this title if it
+// groupInWindow groups tabs of one window, in that window's group of this title if it
 // has one. A colour applies only to a group that is new.
-func (d *drafter) gather(tabs []*model.Tab, title string, color model.Color) model.GroupID {
+func (d *drafter) groupInWindow(tabs []*model.Tab, title string, color model.Color) model.GroupID {
 	s := d.Strip(tabs[0].WindowID)
 	ids := plan.SetOf(model.IDs(tabs))
-	if id := d.titled(s, title); id != model.NoGroup {
+	if id := d.groupTitled(s, title); id != model.NoGroup {
 		d.join(s, id, ids)
 		return id
 	}
@@ -79,9 +79,9 @@ func (d *drafter) gather(tabs []*model.Tab, title string, color model.Color) mod
 	return id
 }
 
-// titled returns the strip's group with a title. That is never a group that waits
+// groupTitled returns the strip's group with a title. That is never a group that waits
 // for a tab: an agent may have chosen its title, and joining it lends the tab.
-func (d *drafter) titled(s *plan.Strip, title string) model.GroupID {
+func (d *drafter) groupTitled(s *plan.Strip, title string) model.GroupID {
 	if title == "" {
 		return model.NoGroup
 	}
@@ -157,7 +157,7 @@ func (d *drafter) freeColor(s *plan.Strip) model.Color {
 
 func (d *drafter) ungroup() error {
 	d.Each(d.chosen(), func(slot *plan.Slot) { slot.Group = model.NoGroup })
-	d.did("Ungrouped", only(d.tabs, func(t *model.Tab) bool { return t.GroupID != model.NoGroup }), "")
+	d.setLabel("Ungrouped", filter(d.tabs, func(t *model.Tab) bool { return t.GroupID != model.NoGroup }), "")
 	d.Idle = "Not in a group"
 	return nil
 }

@@ -26,7 +26,7 @@ func (d *drafter) move() error {
 		window = live
 		where = " to " + d.b.WindowLabel(s.Window)
 	}
-	if err := d.mayEnter(window); err != nil {
+	if err := d.checkDestination(window); err != nil {
 		return err
 	}
 	whole := d.wholeGroups(d.tabs)
@@ -34,7 +34,7 @@ func (d *drafter) move() error {
 		d.join(s, group, d.chosen())
 	} else {
 		block := d.Take(d.chosen())
-		index, joins, err := d.landing(s, block, group, whole)
+		index, joins, err := d.dropPlace(s, block, group, whole)
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (d *drafter) move() error {
 			where = " to the end of " + d.b.WindowLabel(s.Window)
 		}
 	}
-	d.did("Moved", d.tabs, where)
+	d.setLabel("Moved", d.tabs, where)
 	if g := d.b.Groups[d.tabs[0].GroupID]; g != nil && whole[g.ID] && d.tabs[len(d.tabs)-1].GroupID == g.ID {
 		d.Label = "Moved " + g.Label() + where
 	}
@@ -72,29 +72,33 @@ func (d *drafter) destination(incognito bool) (s *plan.Strip, group model.GroupI
 	if d.in.Into == "" || d.in.Into == NoGroup {
 		return s, group, nil
 	}
-	if s != nil && d.titled(s, d.in.Into) != model.NoGroup {
-		return s, d.titled(s, d.in.Into), nil
+	if s != nil && d.groupTitled(s, d.in.Into) != model.NoGroup {
+		return s, d.groupTitled(s, d.in.Into), nil
 	}
 	g, err := d.b.FindGroup(d.in.Into)
 	if err != nil {
 		return nil, group, err
 	}
 	if s != nil && s.Window != g.WindowID {
-		return nil, group, model.Errorf(model.Usage, "the group %s is in %s, not in the window given", g.Label(), d.b.WindowLabel(g.WindowID))
+		return nil, group, model.Errorf(model.Usage,
+			"the group %s is in %s, not in the window given", g.Label(), d.b.WindowLabel(g.WindowID))
 	}
 	return d.Strip(g.WindowID), g.ID, nil
 }
 
-func (d *drafter) mayEnter(w *model.Window) error {
+// checkDestination refuses a window that cannot take d.tabs.
+func (d *drafter) checkDestination(w *model.Window) error {
 	if slices.ContainsFunc(d.tabs, func(t *model.Tab) bool { return t.Incognito != w.Incognito }) {
 		return model.Errorf(model.BrowserError, "tabs cannot move between incognito and normal windows")
 	}
-	return needStrip(w, "take in tabs")
+	return checkNormal(w, "take in tabs")
 }
 
-// landing works out the index and the group for a block that has been taken
+// dropPlace works out the index and the group for a block that has been taken
 // out. Chrome would silently put it elsewhere; here an illegal place is refused.
-func (d *drafter) landing(s *plan.Strip, block []plan.Slot, group model.GroupID, whole map[model.GroupID]bool) (int, model.GroupID, error) {
+func (d *drafter) dropPlace(
+	s *plan.Strip, block []plan.Slot, group model.GroupID, whole map[model.GroupID]bool,
+) (int, model.GroupID, error) {
 	refuse := func(format string, args ...any) (int, model.GroupID, error) {
 		return 0, group, model.Errorf(model.Usage, format, args...)
 	}
@@ -126,7 +130,8 @@ func (d *drafter) landing(s *plan.Strip, block []plan.Slot, group model.GroupID,
 	case pins == 0 && index < first:
 		return refuse("the tabs in front are pinned: the first index for others is %d", first)
 	case s.Splits(index) && group == model.NoGroup && (len(whole) > 0 || d.in.Into == NoGroup):
-		return refuse("index %d is inside the group %s, and groups do not nest", index, d.Looks[s.Slots[index].Group].Label())
+		inside := d.Looks[s.Slots[index].Group].Label()
+		return refuse("index %d is inside the group %s, and groups do not nest", index, inside)
 	case s.Splits(index):
 		return index, s.Slots[index].Group, nil
 	}
@@ -160,10 +165,10 @@ func (d *drafter) merge() error {
 	if err != nil {
 		return err
 	}
-	if err := needStrip(target, "take in tabs"); err != nil {
+	if err := checkNormal(target, "take in tabs"); err != nil {
 		return err
 	}
-	tabs := only(d.tabs, func(t *model.Tab) bool {
+	tabs := filter(d.tabs, func(t *model.Tab) bool {
 		return t.WindowID != target.ID && t.Incognito == target.Incognito && d.b.Window(t.WindowID).Normal()
 	})
 	d.Tabs = model.IDs(tabs)

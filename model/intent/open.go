@@ -34,11 +34,11 @@ func (d *drafter) open() error {
 		return err
 	}
 	if s == nil {
-		s = d.homeFor(false)
+		s = d.defaultStrip(false)
 	} else if w := d.b.Window(s.Window); w != nil && !w.Normal() {
-		return needStrip(w, "take in tabs")
+		return checkNormal(w, "take in tabs")
 	}
-	index, group, err := d.landing(s, block, group, nil)
+	index, group, err := d.dropPlace(s, block, group, nil)
 	if err != nil {
 		return err
 	}
@@ -61,8 +61,8 @@ func numeric(ref string) bool {
 	return !slices.ContainsFunc([]byte(ref), func(c byte) bool { return c < '0' || c > '9' })
 }
 
-// homeFor returns the strip where a tab with no place of its own belongs.
-func (d *drafter) homeFor(incognito bool) *plan.Strip {
+// defaultStrip returns the strip where a tab with no place of its own belongs.
+func (d *drafter) defaultStrip(incognito bool) *plan.Strip {
 	if w := d.b.CurrentWindow(); w != nil && w.Incognito == incognito && d.Strip(w.ID) != nil {
 		return d.Strip(w.ID)
 	}
@@ -84,12 +84,12 @@ func (d *drafter) duplicate() error {
 			copied.Pinned = t.Pinned
 			s.Slots = slices.Insert(s.Slots, s.Index(t.ID)+1, copied)
 		} else {
-			s = d.homeFor(t.Incognito)
+			s = d.defaultStrip(t.Incognito)
 			s.Slots = append(s.Slots, copied)
 		}
 		d.Tabs = append(d.Tabs, copied.Tab)
 	}
-	d.did("Duplicated", d.tabs, "")
+	d.setLabel("Duplicated", d.tabs, "")
 	return nil
 }
 
@@ -98,13 +98,15 @@ func (d *drafter) duplicate() error {
 func (d *drafter) reopen() error {
 	remade := map[model.GroupID]model.GroupID{}
 	for _, closed := range d.in.Closed {
-		slot := d.NewTab(plan.Page{URL: closed.URL, Title: closed.Title, Closed: true, Asleep: len(d.in.Closed) > plan.AwakeLimit})
+		slot := d.NewTab(plan.Page{
+			URL: closed.URL, Title: closed.Title, Closed: true, Asleep: len(d.in.Closed) > plan.AwakeLimit,
+		})
 		if closed.Run != "" && closed.Run != d.b.Run {
 			closed = d.afterRestart(closed)
 		}
 		s := d.Strip(closed.Window)
 		if w := d.b.Window(closed.Window); s == nil || !w.Normal() {
-			s = d.homeFor(closed.Incognito)
+			s = d.defaultStrip(closed.Incognito)
 			closed.Index = MaxOpen
 		}
 		slot.Pinned = closed.Pinned

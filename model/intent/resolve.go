@@ -141,7 +141,8 @@ func (in Intent) Select(b *model.Browser, now time.Time) ([]*model.Tab, error) {
 	def, _ := define(in.Kind)
 	unnamed := len(tests) == 1 && q.Empty() && in.Window == ""
 	if unnamed && (def.scope == mustName || in.Query != "") {
-		return nil, model.Errorf(model.Usage, "say which tabs: give their ids, - to read ids from stdin, or a --query that is not empty")
+		return nil, model.Errorf(model.Usage,
+			"say which tabs: give their ids, - to read ids from stdin, or a --query that is not empty")
 	}
 	if in.Window != "" || unnamed && def.scope == currentWindow {
 		w, err := findWindow(b, in.Window)
@@ -169,8 +170,8 @@ func findWindow(b *model.Browser, ref string) (*model.Window, error) {
 	return nil, model.Errorf(model.WindowNotFound, "the browser has no window open")
 }
 
-// did sets the label, naming a single tab by its title.
-func (d *drafter) did(verb string, tabs []*model.Tab, rest string) {
+// setLabel sets Label, naming a single tab by its title.
+func (d *drafter) setLabel(verb string, tabs []*model.Tab, rest string) {
 	d.Label = verb + " " + Name(tabs) + rest
 }
 
@@ -203,11 +204,11 @@ func byWindow(tabs []*model.Tab) (runs [][]*model.Tab) {
 	return runs
 }
 
-func only(tabs []*model.Tab, keep func(*model.Tab) bool) []*model.Tab {
+func filter(tabs []*model.Tab, keep func(*model.Tab) bool) []*model.Tab {
 	return slices.DeleteFunc(slices.Clone(tabs), func(t *model.Tab) bool { return !keep(t) })
 }
 
-func needStrip(w *model.Window, what string) error {
+func checkNormal(w *model.Window, what string) error {
 	if !w.Normal() {
 		return model.Errorf(model.BrowserError, "a %s window cannot %s: use a normal window", w.Type, what)
 	}

@@ -49,7 +49,7 @@ func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restorin
 			s.Popup = saved.Type != ""
 			s.Bounds = saved.Bounds
 		}
-		weave(s, r.slots(s, saved, m.Tabs[i], true))
+		mergeSlots(s, r.slots(s, saved, m.Tabs[i], true))
 	}
 	restoring, err := r.result()
 	restoring.name = l.Title()
@@ -80,7 +80,7 @@ func Receive(b *model.Browser, base plan.Arrangement, l layout.Layout, copies []
 	for _, t := range copies {
 		spare[t.Page().URL] = append(spare[t.Page().URL], t)
 	}
-	s := r.homeFor(false)
+	s := r.defaultStrip(false)
 	for _, saved := range l.Windows {
 		open := make([]*model.Tab, len(saved.Tabs))
 		moving := plan.Set{}
@@ -112,7 +112,8 @@ type restorer struct {
 
 func (r *restorer) result() (Restoring, error) {
 	if len(r.Open) > MaxOpen {
-		return Restoring{}, model.Errorf(model.LimitExceeded, "that would open %d tabs, and the limit is %d: restore a part with --query", len(r.Open), MaxOpen)
+		return Restoring{}, model.Errorf(model.LimitExceeded,
+			"that would open %d tabs, and the limit is %d: restore a part with --query", len(r.Open), MaxOpen)
 	}
 	return Restoring{Draft: r.Draft, Refused: r.refused}, nil
 }
@@ -167,7 +168,7 @@ func (r *restorer) revisit(t *model.Tab, saved layout.Tab) {
 // groupFor returns the group that a saved one becomes: that of its open tabs if
 // it has the same title, or else the window's group of that title, or a new one.
 func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab) model.GroupID {
-	candidates := []model.GroupID{r.titled(s, saved.Title)}
+	candidates := []model.GroupID{r.groupTitled(s, saved.Title)}
 	for _, t := range slices.Backward(open) {
 		if t != nil && t.WindowID == s.Window {
 			candidates = append(candidates, t.GroupID)
@@ -185,24 +186,24 @@ func (r *restorer) groupFor(s *plan.Strip, saved layout.Group, open []*model.Tab
 	return id
 }
 
-// weave puts slots into a strip in their order. Those that are in it already
-// share out the places that they hold, so the window's other tabs do not move.
-func weave(s *plan.Strip, slots []plan.Slot) {
+// mergeSlots puts slots into a strip in their order. Those that are in it already
+// are reordered among the positions that they hold, so its other tabs do not move.
+func mergeSlots(s *plan.Strip, slots []plan.Slot) {
 	ours := plan.SetOf(plan.Tabs(slots))
 	here := plan.SetOf(plan.Tabs(s.Slots))
-	var woven []plan.Slot
+	var merged []plan.Slot
 	for _, slot := range s.Slots {
 		if !ours[slot.Tab] {
-			woven = append(woven, slot)
+			merged = append(merged, slot)
 			continue
 		}
-		// This place takes the next of ours that was here, with the newcomers around it.
+		// This position takes the next slot that was in the strip, and the new ones around it.
 		n := slices.IndexFunc(slots, func(slot plan.Slot) bool { return here[slot.Tab] }) + 1
 		for n < len(slots) && !here[slots[n].Tab] {
 			n++
 		}
-		woven = append(woven, slots[:n]...)
+		merged = append(merged, slots[:n]...)
 		slots = slots[n:]
 	}
-	s.Slots = slices.Concat(woven, slots)
+	s.Slots = slices.Concat(merged, slots)
 }

@@ -20,14 +20,17 @@ func (d *drafter) sort() error {
 		return model.Errorf(model.Usage, "cannot sort by %q: use %s", by, strings.Join(Orders, ", "))
 	}
 	keys := make(map[model.TabID]string, len(d.tabs))
-	for _, t := range only(d.tabs, func(t *model.Tab) bool { return !t.Pinned }) {
+	for _, t := range filter(d.tabs, func(t *model.Tab) bool { return !t.Pinned }) {
 		if text := t.Text(); by == "site" {
 			keys[t.ID] = model.Site(text.Host) + "\x00" + text.Host
 		} else {
 			keys[t.ID] = model.Fold(text.Title)
 		}
 	}
-	asked := func(slot plan.Slot) bool { _, ok := keys[slot.Tab]; return ok }
+	asked := func(slot plan.Slot) bool {
+		_, ok := keys[slot.Tab]
+		return ok
+	}
 	compare := func(x, y plan.Slot) int {
 		if by == "recent" {
 			return d.b.ByRecency(d.b.Tab(x.Tab), d.b.Tab(y.Tab))
@@ -44,12 +47,13 @@ func (d *drafter) sort() error {
 				keys[block[first].Tab] = model.Fold(d.Looks[block[0].Group].Title)
 			}
 		}
-		sortSome(blocks, func(block []plan.Slot) bool { return slices.ContainsFunc(block, asked) }, func(x, y []plan.Slot) int {
+		anyAsked := func(block []plan.Slot) bool { return slices.ContainsFunc(block, asked) }
+		sortSome(blocks, anyAsked, func(x, y []plan.Slot) int {
 			return compare(x[slices.IndexFunc(x, asked)], y[slices.IndexFunc(y, asked)])
 		})
 		s.Slots = slices.Concat(blocks...)
 	}
-	d.did("Sorted", d.tabs, " by "+strings.Replace(by, "recent", "last use", 1))
+	d.setLabel("Sorted", d.tabs, " by "+strings.Replace(by, "recent", "last use", 1))
 	d.Idle = "Already in order"
 	return nil
 }

@@ -37,8 +37,8 @@ func Spare(tabs []*model.Tab, reason func(*model.Tab) string) (taken []*model.Ta
 func DescribeSpared(b *model.Browser, spared []Spared) string {
 	counts := map[string]int{}
 	for _, s := range spared {
-		gravest, _, _ := strings.Cut(s.Reason, ",")
-		counts[gravest]++
+		first, _, _ := strings.Cut(s.Reason, ",")
+		counts[first]++
 	}
 	var parts []string
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
@@ -66,8 +66,11 @@ func (d *drafter) spare(tabs []*model.Tab, among model.Protection) ([]*model.Tab
 		spares = q.Spares() & among
 	}
 	tabs = d.AsShown(d.b, tabs, d.in.Shown)
-	if edited := only(tabs, func(t *model.Tab) bool { return t.Edited }); len(edited) > 0 && !d.in.Force && d.in.Query == "" && len(d.in.Tabs) > 0 {
-		return nil, model.Errorf(model.TabEdited, "nothing was done, because what was typed into %s would be lost: --force does it anyway", Name(edited))
+	namedByID := d.in.Query == "" && len(d.in.Tabs) > 0
+	edited := filter(tabs, func(t *model.Tab) bool { return t.Edited })
+	if len(edited) > 0 && namedByID && !d.in.Force {
+		return nil, model.Errorf(model.TabEdited,
+			"nothing was done, because what was typed into %s would be lost: --force does it anyway", Name(edited))
 	}
 	taken, spared := Spare(tabs, func(t *model.Tab) string { return (t.Protection() & spares).String() })
 	d.Spared = append(d.Spared, spared...)
@@ -84,7 +87,7 @@ func (d *Draft) AsShown(b *model.Browser, tabs []*model.Tab, shown map[model.Tab
 	for id, seen := range shown {
 		d.Seen[b.Follow(id)] = seen
 	}
-	tabs = only(tabs, func(t *model.Tab) bool {
+	tabs = filter(tabs, func(t *model.Tab) bool {
 		_, listed := d.Seen[t.ID]
 		return listed
 	})

@@ -25,7 +25,8 @@ func (d *drafter) takeAlong(t, partner *model.Tab) {
 	}
 	leader := s.Slots[s.Index(t.ID)]
 	follower := &s.Slots[s.Index(partner.ID)]
-	if leader.Group == t.GroupID || leader.Pinned || follower.Group != partner.GroupID || follower.Pinned != partner.Pinned {
+	followerChanges := follower.Group != partner.GroupID || follower.Pinned != partner.Pinned
+	if leader.Group == t.GroupID || leader.Pinned || followerChanges {
 		return
 	}
 	if leader.Group == model.NoGroup {

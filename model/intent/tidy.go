@@ -37,13 +37,13 @@ func (r Rule) parse() (q query.Query, color model.Color, err error) {
 	return q, color, err
 }
 
-// grace is how long rules keep their hands off a tab that was taken out of a group.
-const grace = 10 * time.Minute
+// regroupDelay is how long rules leave alone a tab that was taken out of a group.
+const regroupDelay = 10 * time.Minute
 
 // loose returns the tabs that tidying may group. It never takes a tab out of a
 // group, unpins one, or touches one that a session holds.
 func (d *drafter) loose() []*model.Tab {
-	return only(d.tabs, func(t *model.Tab) bool {
+	return filter(d.tabs, func(t *model.Tab) bool {
 		_, owned := d.b.Notes.Claims[t.ID]
 		return t.GroupID == model.NoGroup && !t.Pinned && !owned && d.b.Window(t.WindowID).Normal()
 	})
@@ -62,22 +62,22 @@ func (d *drafter) tidy() error {
 			return fmt.Errorf("rule %d: %w", i+1, err)
 		}
 		matches := q.Matcher(d.b, d.now)
-		tabs := only(left, func(t *model.Tab) bool { return matches(t) && !d.justLeft(t, rule.Group) })
+		tabs := filter(left, func(t *model.Tab) bool { return matches(t) && !d.justLeft(t, rule.Group) })
 		for _, run := range byWindow(tabs) {
-			d.gather(run, rule.Group, color)
+			d.groupInWindow(run, rule.Group, color)
 		}
 		left = slices.DeleteFunc(left, matches)
 		placed = append(placed, tabs...)
 	}
 	d.Tabs = model.IDs(placed)
-	d.did("Grouped", placed, " by rule")
+	d.setLabel("Grouped", placed, " by rule")
 	d.Idle = "No loose tab matches a rule"
 	return nil
 }
 
 func (d *drafter) justLeft(t *model.Tab, title string) bool {
 	left := t.Left()
-	return left != nil && left.Group.Title == title && left.By != string(Undo) && d.now.Sub(left.At) < grace
+	return left != nil && left.Group.Title == title && left.By != string(Undo) && d.now.Sub(left.At) < regroupDelay
 }
 
 // groupBySite groups the loose tabs of each site that has two or more in a
@@ -85,7 +85,7 @@ func (d *drafter) justLeft(t *model.Tab, title string) bool {
 func (d *drafter) groupBySite() error {
 	d.Tabs = nil
 	groups := 0
-	for _, tabs := range byWindow(only(d.loose(), func(t *model.Tab) bool { return model.Web(t.Address()) })) {
+	for _, tabs := range byWindow(filter(d.loose(), func(t *model.Tab) bool { return model.Web(t.Address()) })) {
 		var sites []string
 		bySite := map[string][]*model.Tab{}
 		for _, t := range tabs {
@@ -96,8 +96,8 @@ func (d *drafter) groupBySite() error {
 			bySite[site] = append(bySite[site], t)
 		}
 		for _, site := range sites {
-			if same := bySite[site]; len(same) > 1 || d.titled(d.Strip(same[0].WindowID), site) != model.NoGroup {
-				d.gather(same, site, "")
+			if same := bySite[site]; len(same) > 1 || d.groupTitled(d.Strip(same[0].WindowID), site) != model.NoGroup {
+				d.groupInWindow(same, site, "")
 				d.Tabs = append(d.Tabs, model.IDs(same)...)
 				groups++
 			}
@@ -111,7 +111,7 @@ func (d *drafter) groupBySite() error {
 func (d *drafter) dedupe() error {
 	surplus, protected := d.b.Copies(d.tabs)
 	_, d.Spared = Spare(protected, func(t *model.Tab) string { return t.Protection().String() })
-	tabs := d.AsShown(d.b, only(d.tabs, func(t *model.Tab) bool { return surplus[t.ID] != nil }), d.in.Shown)
+	tabs := d.AsShown(d.b, filter(d.tabs, func(t *model.Tab) bool { return surplus[t.ID] != nil }), d.in.Shown)
 	d.Close = plan.CloseOrder(tabs)
 	d.Tabs = d.Close
 	d.Label = "Closed " + model.Count(len(tabs), "duplicate")

@@ -32,7 +32,8 @@ func Decode(data []byte) (Layout, error) {
 		return Layout{}, fmt.Errorf("%w: it has no format version, or not a whole number", ErrDamaged)
 	}
 	if head.Version > Version {
-		return Layout{}, fmt.Errorf("%w: the layout has format version %d and this release reads up to %d; upgrade to open it",
+		return Layout{}, fmt.Errorf(
+			"%w: the layout has format version %d and this release reads up to %d; upgrade to open it",
 			ErrNewer, head.Version, Version)
 	}
 	var l Layout
@@ -46,7 +47,7 @@ func Decode(data []byte) (Layout, error) {
 	return l.Normalized(), nil
 }
 
-// validate refuses what Normalized could only mend by losing something.
+// validate refuses what Normalized could only fix by losing something.
 func (l Layout) validate() error {
 	if l.Windows == nil {
 		return errors.New(`it has no "windows"`)

@@ -49,7 +49,8 @@ func (l Layout) Match(b *model.Browser) Matching {
 				if m.Tabs[i][j] != nil {
 					continue
 				}
-				if at := slices.IndexFunc(open[key], func(t *model.Tab) bool { return !taken[t] && accept(i, t) }); at >= 0 {
+				at := slices.IndexFunc(open[key], func(t *model.Tab) bool { return !taken[t] && accept(i, t) })
+				if at >= 0 {
 					taken[open[key][at]] = true
 					m.Tabs[i][j] = open[key][at]
 					open[key] = slices.Delete(open[key], at, at+1)
@@ -66,9 +67,9 @@ func (l Layout) Match(b *model.Browser) Matching {
 // does not make two windows the same: half of either does, or the same name.
 func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open map[string][]*model.Tab) {
 	type pair struct {
-		saved  int
-		live   *model.Window
-		likely float64
+		saved int
+		live  *model.Window
+		score float64
 	}
 	var pairs []pair
 	for i, saved := range l.Windows {
@@ -88,17 +89,17 @@ func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open 
 		}
 		for _, w := range b.Windows {
 			n := shared[w.ID]
-			likely := float64(n) / float64(len(saved.Tabs)+len(w.Tabs))
+			score := float64(n) / float64(len(saved.Tabs)+len(w.Tabs))
 			named := saved.Name != "" && saved.Name == b.Notes.WindowNames[w.ID]
 			if named {
-				likely++
+				score++
 			}
 			if w.Normal() && !w.Incognito && (named || n > 0 && (saved.Part || 2*n >= min(len(saved.Tabs), len(w.Tabs)))) {
-				pairs = append(pairs, pair{i, w, likely})
+				pairs = append(pairs, pair{i, w, score})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(x, y pair) int { return cmp.Compare(y.likely, x.likely) })
+	slices.SortStableFunc(pairs, func(x, y pair) int { return cmp.Compare(y.score, x.score) })
 	for _, p := range pairs {
 		if m.Windows[p.saved] == nil && !slices.Contains(m.Windows, p.live) {
 			m.Windows[p.saved] = p.live
@@ -144,8 +145,10 @@ func (l Layout) Compare(b *model.Browser) (d Difference) {
 					matched[t] = true
 					standing = Moved
 					g := b.Groups[t.GroupID]
-					sameGroup := g == nil && saved.ID == NoGroup || g != nil && saved.ID != NoGroup && g.Title == saved.Title
-					if !b.Window(t.WindowID).Normal() || sameGroup && t.Pinned == tab.Pinned && m.Windows[i] != nil && m.Windows[i].ID == t.WindowID {
+					sameGroup := g == nil && saved.ID == NoGroup ||
+						g != nil && saved.ID != NoGroup && g.Title == saved.Title
+					sameWindow := m.Windows[i] != nil && m.Windows[i].ID == t.WindowID
+					if !b.Window(t.WindowID).Normal() || sameGroup && sameWindow && t.Pinned == tab.Pinned {
 						standing = Open
 					}
 				}
@@ -167,5 +170,6 @@ func (d Difference) Summary() string {
 	for _, standing := range d.Tabs {
 		count[standing]++
 	}
-	return fmt.Sprintf("%d open, %d moved, %d missing; %s open besides", count[Open], count[Moved], count[Missing], model.Count(len(d.Others), "other tab"))
+	return fmt.Sprintf("%d open, %d moved, %d missing; %s open besides",
+		count[Open], count[Moved], count[Missing], model.Count(len(d.Others), "other tab"))
 }

@@ -18,9 +18,10 @@ type Shape struct{ Tabs, Windows, Groups int }
 // CJK and emoji, duplicates, and ages up to a month. A seed always gives the same.
 func Generate(seed uint64, shape Shape) *model.Browser {
 	random := rand.New(rand.NewPCG(seed, 0))
-	words := strings.Fields(`report invoice design review release notes guide kernel garden recipe travel budget issue thread archive
-		Résumé naïve Übersicht 東京 天気予報 회의록 обзор 🚀 📚 ✨ API Pull Request How To Weekly`)
-	hosts := strings.Fields("mail.example.com docs.example.com code.example.org www.news.example shop.example.co.uk wiki.example.net video.example")
+	words := strings.Fields(`report invoice design review release notes guide kernel garden recipe travel budget
+		issue thread archive Résumé naïve Übersicht 東京 天気予報 회의록 обзор 🚀 📚 ✨ API Pull Request How To Weekly`)
+	hosts := strings.Fields(`mail.example.com docs.example.com code.example.org www.news.example shop.example.co.uk
+		wiki.example.net video.example`)
 	phrase := func(n int, between string) string {
 		picked := make([]string, n)
 		for i := range picked {
@@ -36,10 +37,13 @@ func Generate(seed uint64, shape Shape) *model.Browser {
 	var tabs []*model.Tab
 	for i := range shape.Tabs {
 		w := windows[i*shape.Windows/shape.Tabs]
+		title := fmt.Sprintf("%s %d", phrase(2+random.IntN(7), " "), i)
+		host := hosts[random.IntN(len(hosts))]
+		path := url.PathEscape(phrase(1+random.IntN(3), "-"))
 		t := &model.Tab{
-			ID: model.TabID(1_000_000_000 + i), WindowID: w.ID, GroupID: model.NoGroup, Status: "complete", AutoDiscardable: true,
-			Title: fmt.Sprintf("%s %d", phrase(2+random.IntN(7), " "), i), Active: len(w.Tabs) == 0, Pinned: len(w.Tabs) == 0,
-			URL:          fmt.Sprintf("https://%s/%d/%s", hosts[random.IntN(len(hosts))], i, url.PathEscape(phrase(1+random.IntN(3), "-"))),
+			ID: model.TabID(1_000_000_000 + i), WindowID: w.ID, GroupID: model.NoGroup,
+			Title: title, URL: fmt.Sprintf("https://%s/%d/%s", host, i, path),
+			Status: "complete", AutoDiscardable: true, Active: len(w.Tabs) == 0, Pinned: len(w.Tabs) == 0,
 			LastAccessed: float64(time.Now().Add(-time.Duration(1+random.IntN(720)) * time.Hour).UnixMilli()),
 		}
 		switch {
@@ -55,7 +59,8 @@ func Generate(seed uint64, shape Shape) *model.Browser {
 			t.GroupID = tabs[i-1].GroupID
 			if t.GroupID == model.NoGroup {
 				t.GroupID = model.GroupID(len(b.Groups) + 100)
-				b.SetGroup(&model.Group{ID: t.GroupID, WindowID: w.ID, Look: model.Look{Title: fmt.Sprint(phrase(1, ""), " ", t.GroupID), Color: model.Colors[random.IntN(9)]}})
+				look := model.Look{Title: fmt.Sprint(phrase(1, ""), " ", t.GroupID), Color: model.Colors[random.IntN(9)]}
+				b.SetGroup(&model.Group{ID: t.GroupID, WindowID: w.ID, Look: look})
 			}
 		}
 		w.Tabs = append(w.Tabs, t)

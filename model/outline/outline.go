@@ -46,7 +46,10 @@ func New(b *model.Browser, tabs []*model.Tab) *Outline {
 		for _, block := range plan.Blocks(s.Slots) {
 			indent := "  "
 			if look, grouped := o.base.Looks[block[0].Group]; grouped {
-				collapsed := map[bool]string{true: " collapsed"}[look.Collapsed]
+				collapsed := ""
+				if look.Collapsed {
+					collapsed = " collapsed"
+				}
 				fmt.Fprintf(&text, "  group %d %s%s:%s\n", block[0].Group, look.Color, collapsed, spaced(look.Title))
 				indent = "    "
 			} else if block[0].Pinned {

@@ -22,10 +22,16 @@ type Mistake struct {
 
 func (m *Mistake) Error() string { return fmt.Sprintf("line %d: %s", m.Line, m.Problem) }
 
+// reference is a window, group or tab that a line names by its id.
+type reference struct {
+	kind string
+	id   int
+}
+
 type parser struct {
 	base   plan.Arrangement
 	unused map[model.TabID]plan.Slot
-	seen   map[int]int // the line of each id
+	seen   map[reference]int // the line that names each
 	wish   plan.Wish
 	line   int
 
@@ -37,7 +43,7 @@ type parser struct {
 // Parse reads the edited text, and returns the intent that makes the edit. The
 // error is ErrEmpty or a *Mistake.
 func (o *Outline) Parse(text string) (intent.Intent, error) {
-	p := &parser{base: o.base, unused: map[model.TabID]plan.Slot{}, seen: map[int]int{}}
+	p := &parser{base: o.base, unused: map[model.TabID]plan.Slot{}, seen: map[reference]int{}}
 	p.wish.Looks = map[model.GroupID]model.Look{}
 	for _, s := range o.base.Strips {
 		for _, slot := range s.Slots {
@@ -91,9 +97,9 @@ func (p *parser) read(line string) error {
 	return p.readGroup(words[1:], strings.TrimSpace(name))
 }
 
-// once refuses an id that has had a line already.
-func (p *parser) once(what string, id int) error {
-	key := id*3 + strings.Index("wgt", what[:1])
+// checkUnique refuses an id that has had a line already.
+func (p *parser) checkUnique(what string, id int) error {
+	key := reference{what, id}
 	if line := p.seen[key]; line != 0 {
 		return fmt.Errorf("%s %d is on line %d too", what, id, line)
 	}
@@ -123,26 +129,29 @@ func (p *parser) readWindow(words []string, name string) error {
 	}
 	p.strip = &plan.Strip{Window: old.Window, Name: rename(old.Name, name), Incognito: old.Incognito, Active: old.Active}
 	p.wish.Strips = append(p.wish.Strips, p.strip)
-	return p.once("window", id)
+	return p.checkUnique("window", id)
 }
 
 func (p *parser) readGroup(words []string, title string) error {
 	look := model.Look{Title: title, Color: model.Colors[1+len(p.wish.Looks)%8]}
 	p.group = model.NoGroup
 	for i, word := range words {
-		id, notNumber := strconv.Atoi(word)
+		id, numberErr := strconv.Atoi(word)
 		old, known := p.base.Looks[model.GroupID(id)]
 		var err error
 		switch {
 		case word == "new":
 		case word == "collapsed":
 			look.Collapsed = true
-		case notNumber != nil || i > 0:
+		case numberErr != nil || i > 0:
 			look.Color, err = model.ParseColor(word)
 		case !known:
 			err = fmt.Errorf("%d is not a group in this file; leave the number out to make a new one", id)
 		default:
-			p.group, look.Title, look.Color, err = model.GroupID(id), rename(old.Title, title), old.Color, p.once("group", id)
+			p.group = model.GroupID(id)
+			look.Title = rename(old.Title, title)
+			look.Color = old.Color
+			err = p.checkUnique("group", id)
 		}
 		if err != nil {
 			return err
@@ -164,7 +173,7 @@ func (p *parser) readTab(words []string, indent int) error {
 	if err != nil {
 		return fmt.Errorf("%.40q is not window, group, pin or a tab's number", words[0])
 	}
-	if err := p.once("tab", id); err != nil {
+	if err := p.checkUnique("tab", id); err != nil {
 		return err
 	}
 	slot, known := p.unused[model.TabID(id)]

@@ -86,9 +86,9 @@ func Remember(n *model.Notes, t model.Turnover) {
 	n.Turnovers = append(n.Turnovers[max(0, len(n.Turnovers)-keptTurnovers+1):], t)
 }
 
-// Reverse follows the undo or redo of a step with the ownership that it had
-// changed. Today renames the step's ids.
-func Reverse(b *model.Browser, step int, undone bool, today plan.Renaming) {
+// Reverse ends or brings back the ownership that a step changed, after that step has
+// been undone or redone. currentIDs maps the step's ids to the current ones.
+func Reverse(b *model.Browser, step int, undone bool, currentIDs plan.Renaming) {
 	i := slices.IndexFunc(b.Notes.Turnovers, func(t model.Turnover) bool { return t.Step == step })
 	if i < 0 {
 		return
@@ -96,7 +96,7 @@ func Reverse(b *model.Browser, step int, undone bool, today plan.Renaming) {
 	t := b.Notes.Turnovers[i]
 	if t.Ended != undone {
 		for id := range t.Claims {
-			id = today.Tab(id)
+			id = currentIDs.Tab(id)
 			if t.Ended && Holds(b, t.Name, id) {
 				delete(b.Notes.Claims, id)
 			}
@@ -110,17 +110,21 @@ func Reverse(b *model.Browser, step int, undone bool, today plan.Renaming) {
 		b.Notes.NeedSession(t.Name).Agent = t.Was.Agent
 	}
 	for id, claim := range t.Claims {
-		id = today.Tab(id)
+		id = currentIDs.Tab(id)
 		if _, owned := b.Notes.Claims[id]; owned || b.Tab(id) == nil {
 			continue
 		}
 		claim.Session = t.Name
 		if claim.Trip != nil {
-			claim.Trip = &model.Trip{From: claim.Trip.From, Window: today.Window(claim.Trip.Window), Group: today.Group(claim.Trip.Group)}
+			claim.Trip = &model.Trip{
+				From:   claim.Trip.From,
+				Window: currentIDs.Window(claim.Trip.Window),
+				Group:  currentIDs.Group(claim.Trip.Group),
+			}
 		}
 		b.Notes.Claim(id, claim)
 	}
 	if Managed(b, t.Name) == nil {
-		Manage(b, t.Name, today.Group(t.Was.Group.ID))
+		Manage(b, t.Name, currentIDs.Group(t.Was.Group.ID))
 	}
 }

@@ -10,7 +10,9 @@ import (
 // Manage makes a group, as it is now, the session's.
 func Manage(b *model.Browser, name string, id model.GroupID) {
 	if g := b.Groups[id]; g != nil && b.Window(g.WindowID) != nil {
-		b.Notes.NeedSession(name).Group = model.ManagedGroup{ID: id, WindowID: g.WindowID, Title: g.Title, Color: g.Color, Incognito: b.Window(g.WindowID).Incognito}
+		b.Notes.NeedSession(name).Group = model.ManagedGroup{
+			ID: id, WindowID: g.WindowID, Title: g.Title, Color: g.Color, Incognito: b.Window(g.WindowID).Incognito,
+		}
 	}
 }
 
@@ -21,7 +23,8 @@ func Untouched(b *model.Browser, name string) *model.Group {
 	if s == nil {
 		return nil
 	}
-	if g := b.Groups[s.Group.ID]; g != nil && g.Title == s.Group.Title && g.Color == s.Group.Color && g.WindowID == s.Group.WindowID {
+	g := b.Groups[s.Group.ID]
+	if g != nil && g.Title == s.Group.Title && g.Color == s.Group.Color && g.WindowID == s.Group.WindowID {
 		return g
 	}
 	return nil
@@ -103,12 +106,13 @@ func span(s *plan.Strip, id model.GroupID) (start, end int) {
 	return start, end
 }
 
-// Moved gives up each session's group all of whose tabs are among those that
-// someone else has moved.
+// Moved is told of tabs that someone else has moved. A session whose whole group is
+// among them stops managing that group.
 func Moved(b *model.Browser, tabs []model.TabID) {
 	moved := plan.SetOf(tabs)
 	for _, s := range b.Notes.Sessions {
-		if g := b.Groups[s.Group.ID]; g != nil && !slices.ContainsFunc(b.Members(g), func(t *model.Tab) bool { return !moved[t.ID] }) {
+		g := b.Groups[s.Group.ID]
+		if g != nil && !slices.ContainsFunc(b.Members(g), func(t *model.Tab) bool { return !moved[t.ID] }) {
 			s.Group = model.ManagedGroup{}
 		}
 	}

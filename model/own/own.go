@@ -15,8 +15,10 @@ const maxName = 60
 
 // CheckName refuses a name that could not stand on a group or in a list.
 func CheckName(name string) error {
-	if name == "" || name != strings.TrimSpace(name) || utf8.RuneCountInString(name) > maxName || model.Clean(name) != name {
-		return model.Errorf(model.Usage, "a session's name is 1 to %d characters on one line, with no space at either end", maxName)
+	clean := name == strings.TrimSpace(name) && name == model.Clean(name)
+	if name == "" || !clean || utf8.RuneCountInString(name) > maxName {
+		return model.Errorf(model.Usage,
+			"a session's name is 1 to %d characters on one line, with no space at either end", maxName)
 	}
 	return nil
 }
@@ -58,7 +60,9 @@ func Current(b *model.Browser, name string) model.TabID {
 // Room refuses more tabs than a session may hold.
 func Room(b *model.Browser, name string, more, limit int) error {
 	if held := len(Held(b, name)); held+more > limit {
-		return model.Errorf(model.TabLimitExceeded, "the session %q holds %s, and %d more would pass its limit of %d: close some, or raise session_tabs in config.toml",
+		return model.Errorf(model.TabLimitExceeded,
+			"the session %q holds %s, and %d more would pass its limit of %d: "+
+				"close some, or raise session_tabs in config.toml",
 			name, model.Count(held, "tab"), more, limit)
 	}
 	return nil
@@ -98,8 +102,8 @@ func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	return true
 }
 
-// Unhush says that a tab's muting, or the lack of it, is now someone's choice.
-// It reports whether that is news.
+// Unhush clears a claim's Hushed, because someone has muted or unmuted the tab on
+// purpose. It reports whether that changed anything.
 func Unhush(b *model.Browser, id model.TabID) bool {
 	claim := b.Notes.Claims[b.Follow(id)]
 	if !claim.Hushed {

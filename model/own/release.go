@@ -35,7 +35,7 @@ func Places(b *model.Browser, without model.GroupID) map[model.TabID]model.Place
 type Returner struct {
 	Wish    *plan.Wish
 	Browser *model.Browser
-	// remade holds the stand-ins for windows and groups that have gone.
+	// remade maps windows and groups that have gone to the placeholders of their replacements.
 	remade plan.IDs
 }
 
@@ -44,7 +44,7 @@ type Returner struct {
 // the session's group.
 func (r *Returner) Release(tabs []*model.Tab) {
 	b := r.Browser
-	// Last come, first back: each then finds the neighbours that it left.
+	// The newest goes back first, so that each finds the neighbours that it left.
 	tabs = slices.Clone(tabs)
 	slices.SortFunc(tabs, func(x, y *model.Tab) int { return b.Notes.Claims[y.ID].Order - b.Notes.Claims[x.ID].Order })
 	for _, t := range tabs {
@@ -57,7 +57,9 @@ func (r *Returner) Release(tabs []*model.Tab) {
 				slot.Group = model.NoGroup
 			}
 		})
-		if trip := claim.Trip; trip != nil && trip.Group == t.GroupID && trip.Window == t.WindowID && (inManaged || !r.lastOfGroup(t)) {
+		trip := claim.Trip
+		unmoved := trip != nil && trip.Group == t.GroupID && trip.Window == t.WindowID
+		if unmoved && (inManaged || !r.lastOfGroup(t)) {
 			r.PutBack(t, trip.From)
 		}
 	}
@@ -80,7 +82,7 @@ func (r *Returner) PutBack(t *model.Tab, to model.Place) {
 	}
 	taken := w.Take(plan.Set{t.ID: true})
 	if len(taken) == 0 {
-		return // It is between two windows, in the person's hand.
+		return // The person is dragging it between two windows.
 	}
 	if r.remade.Tabs == nil {
 		r.remade = plan.NewIDs()
@@ -105,8 +107,8 @@ func (r *Returner) PutBack(t *model.Tab, to model.Place) {
 	s.Slots = slices.Insert(s.Slots, r.index(s, to, t.GroupID), taken[0])
 }
 
-// index finds a place again. A neighbour that is itself away, in the group that
-// the tab is leaving, is no guide.
+// index returns where a Place now is in a strip: beside one of its neighbours, or else
+// at its old index. Neighbours in the group that the tab is leaving are ignored.
 func (r *Returner) index(s *plan.Strip, to model.Place, leaving model.GroupID) int {
 	find := func(id model.TabID) int {
 		id = r.Browser.Follow(id)

@@ -14,13 +14,20 @@ import (
 func ParseSite(typed string) (string, error) {
 	host, wild := strings.CutPrefix(strings.ToLower(strings.TrimSpace(typed)), "*.")
 	ascii, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
-	if err != nil || ascii == "" || len(ascii) > 253 || model.Host("http://"+ascii) != ascii || strings.Trim(ascii, "abcdefghijklmnopqrstuvwxyz0123456789.-_[]:") != "" {
-		return "", model.Errorf(model.Usage, "%.80q is not a host: give one such as example.com or *.example.com, with no scheme, port or path", typed)
+	if err != nil || !isHost(ascii) {
+		return "", model.Errorf(model.Usage,
+			"%.80q is not a host: give one such as example.com or *.example.com, with no scheme, port or path", typed)
 	}
 	if wild {
 		ascii = "*." + ascii
 	}
 	return ascii, nil
+}
+
+// isHost reports whether lower-case ASCII text is a host and nothing more.
+func isHost(text string) bool {
+	const hostChars = "abcdefghijklmnopqrstuvwxyz0123456789.-_[]:"
+	return text != "" && len(text) <= 253 && model.Host("http://"+text) == text && strings.Trim(text, hostChars) == ""
 }
 
 // Allow adds a site to those that a session may use.
@@ -41,7 +48,7 @@ func Allowed(b *model.Browser, name string, given []string, address string) bool
 		if domain, wild := strings.CutPrefix(site, "*."); wild {
 			return model.Within(host, domain)
 		}
-		// A host stands for no other, or lending a search page would lend the mail.
+		// A host does not cover its subdomains, or lending example.com would allow mail.example.com.
 		return site != "" && strings.TrimPrefix(site, "www.") == strings.TrimPrefix(host, "www.")
 	}
 	if s := b.Notes.Sessions[name]; slices.ContainsFunc(given, covers) || s != nil && slices.ContainsFunc(s.Sites, covers) {

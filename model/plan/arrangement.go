@@ -46,7 +46,9 @@ func Of(b *model.Browser) Arrangement {
 		if len(w.Tabs) == 0 {
 			continue
 		}
-		s := &Strip{Window: w.ID, Name: b.Notes.WindowNames[w.ID], Incognito: w.Incognito, Popup: !w.Normal(), Bounds: w.Bounds}
+		s := &Strip{
+			Window: w.ID, Name: b.Notes.WindowNames[w.ID], Incognito: w.Incognito, Popup: !w.Normal(), Bounds: w.Bounds,
+		}
 		s.Slots = make([]Slot, len(w.Tabs))
 		for i, t := range w.Tabs {
 			s.Slots[i] = Slot{Tab: t.ID, Group: t.GroupID, Pinned: t.Pinned, Muted: t.MutedInfo.Muted}
@@ -200,7 +202,8 @@ type place struct {
 	index  int
 }
 
-func (p place) like(q place) bool {
+// sameApartFromIndex reports whether two places have the same window, group and pin.
+func (p place) sameApartFromIndex(q place) bool {
 	return p.window == q.window && p.Group == q.Group && p.Pinned == q.Pinned
 }
 

@@ -7,21 +7,23 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// Attempt follows a wish through the rounds of its plan. When the browser turns
-// out otherwise than planned, it tells the plan's own shortfall, which the next
-// round makes good, from what the person has done meanwhile, which stands.
+// Attempt follows a wish through the rounds of its plan. Where the browser differs
+// from the wish after a round, it decides why: a step that did not work is planned
+// again, and a change that the person made meanwhile is kept.
 type Attempt struct {
 	// base is the arrangement that the wish was made from.
 	base Arrangement
-	// planned are the tabs that a step names, and theirs those left to the person.
-	planned, theirs Set
+	// planned are the tabs that a step names.
+	planned Set
+	// movedByPerson are the tabs that the wish no longer places.
+	movedByPerson Set
 	// joined are the groups that a step adds tabs to.
 	joined map[model.GroupID]bool
 }
 
 // NewAttempt starts to follow a wish that was made from base.
 func NewAttempt(base Arrangement) *Attempt {
-	return &Attempt{base: base, planned: Set{}, theirs: Set{}, joined: map[model.GroupID]bool{}}
+	return &Attempt{base: base, planned: Set{}, movedByPerson: Set{}, joined: map[model.GroupID]bool{}}
 }
 
 // Plans notes the steps of a round of the wish.
@@ -43,11 +45,11 @@ func (a *Attempt) Plans(w Wish, steps []Step) {
 	}
 }
 
-// Yield returns the wish with today's ids, and without whatever would take back a
+// Yield returns the wish with current ids, and without whatever would take back a
 // change that someone else has made. The browser is in the arrangement now.
-func (a *Attempt) Yield(w Wish, today Renaming, now Arrangement) Wish {
-	w = today.Wish(w)
-	a.base = today.Arrangement(a.base)
+func (a *Attempt) Yield(w Wish, currentIDs Renaming, now Arrangement) Wish {
+	w = currentIDs.Wish(w)
+	a.base = currentIDs.Arrangement(a.base)
 	from, to := Differing(a.base, w.Arrangement)
 	a.yieldLooks(w.Looks, to, now)
 	a.yieldTabs(from, to, now)
@@ -73,7 +75,7 @@ func (a *Attempt) yieldTabs(from, to, now Arrangement) {
 	unplanned := now.Clone()
 	unplanned.Strips = slices.DeleteFunc(unplanned.Strips, func(s *Strip) bool { return to.Strip(s.Window) == nil })
 	unplanned.Take(a.planned)
-	moved := movers(wanted, unplanned)
+	moved := movedTabs(wanted, unplanned)
 	for id, want := range wanted {
 		at, exists := live[id]
 		if !exists {
@@ -84,12 +86,12 @@ func (a *Attempt) yieldTabs(from, to, now Arrangement) {
 		if _, known := from.Looks[at.Group]; a.planned[id] && (known || at.Group == model.NoGroup) {
 			at.Group = want.Group
 		}
-		a.theirs[id] = a.theirs[id] || !old || moved[id] || !at.between(start, want)
+		a.movedByPerson[id] = a.movedByPerson[id] || !old || moved[id] || !at.between(start, want)
 	}
 	for _, s := range to.Strips {
 		start, current := from.Strip(s.Window), now.Strip(s.Window)
 		if start != nil && current != nil && current.Active != start.Active {
-			// A tab that arrives in a window may take the front, and has to give it back.
+			// Keep the person's choice of active tab, but not one that became active by arriving.
 			if arrived := start.Index(current.Active) < 0 && s.Index(current.Active) >= 0; !arrived {
 				s.Active = 0
 			}
@@ -100,17 +102,19 @@ func (a *Attempt) yieldTabs(from, to, now Arrangement) {
 			}
 		}
 	}
-	to.Take(a.theirs)
+	to.Take(a.movedByPerson)
 }
 
+// yieldLooks edits looks to keep the titles, colours and collapsing that others changed.
 func (a *Attempt) yieldLooks(looks map[model.GroupID]model.Look, to, now Arrangement) {
 	// Chrome expands a group when one of its tabs comes to the front, as it may
 	// where tabs come and go. The plan then collapses it again.
-	shaken := maps.Clone(a.joined)
+	mayExpand := maps.Clone(a.joined)
 	for _, s := range to.Strips {
-		if start := a.base.Strip(s.Window); start == nil || len(start.Slots) != len(s.Slots) || start.Active != s.Active {
+		start := a.base.Strip(s.Window)
+		if start == nil || len(start.Slots) != len(s.Slots) || start.Active != s.Active {
 			for _, slot := range s.Slots {
-				shaken[slot.Group] = true
+				mayExpand[slot.Group] = true
 			}
 		}
 	}
@@ -121,7 +125,7 @@ func (a *Attempt) yieldLooks(looks map[model.GroupID]model.Look, to, now Arrange
 			continue
 		}
 		merged := mergeLook(was, wanted, current)
-		if shaken[id] && wanted.Collapsed {
+		if mayExpand[id] && wanted.Collapsed {
 			merged.Collapsed = true
 		}
 		looks[id] = merged

@@ -68,6 +68,7 @@ func Record(b *model.Browser, now Arrangement, want Wish) Change {
 // to find its place again even if some of them have gone.
 const landmarks = 25
 
+// trimEnds drops the slots that two strips share at each end, apart from the landmarks.
 func trimEnds(a, b *Strip) {
 	shorter := min(len(a.Slots), len(b.Slots))
 	head := 0
@@ -111,16 +112,19 @@ func (c Change) Empty() bool {
 // Public returns the change without anything from an incognito window of b, and
 // whether that is all of it.
 func (c Change) Public(b *model.Browser) (public Change, whole bool) {
-	secret := Set{}
+	incognito := Set{}
 	for _, s := range slices.Concat(c.Before.Strips, c.After.Strips) {
 		for _, slot := range s.Slots {
 			if s.Incognito {
-				secret[slot.Tab] = true
+				incognito[slot.Tab] = true
 			}
 		}
 	}
-	hidden := func(id model.TabID) bool { t := b.Tab(id); return secret[id] || t != nil && t.Incognito }
-	whole = len(secret) == 0 && !slices.ContainsFunc(slices.Concat(c.Slept, c.Woke), hidden)
+	hidden := func(id model.TabID) bool {
+		t := b.Tab(id)
+		return incognito[id] || t != nil && t.Incognito
+	}
+	whole = len(incognito) == 0 && !slices.ContainsFunc(slices.Concat(c.Slept, c.Woke), hidden)
 	public = Renaming{same[model.TabID], same[model.GroupID], same[model.WindowID]}.Change(c)
 	for _, a := range []*Arrangement{&public.Before, &public.After} {
 		open := map[model.GroupID]bool{}
@@ -137,9 +141,9 @@ func (c Change) Public(b *model.Browser) (public Change, whole bool) {
 			return drop
 		})
 	}
-	maps.DeleteFunc(public.Closed, func(id model.TabID, _ Page) bool { return secret[id] })
-	maps.DeleteFunc(public.Opened, func(id model.TabID, _ Page) bool { return secret[id] })
-	maps.DeleteFunc(public.Landmarks, func(id model.TabID, _ uint32) bool { return secret[id] })
+	maps.DeleteFunc(public.Closed, func(id model.TabID, _ Page) bool { return incognito[id] })
+	maps.DeleteFunc(public.Opened, func(id model.TabID, _ Page) bool { return incognito[id] })
+	maps.DeleteFunc(public.Landmarks, func(id model.TabID, _ uint32) bool { return incognito[id] })
 	public.Slept = slices.DeleteFunc(public.Slept, hidden)
 	public.Woke = slices.DeleteFunc(public.Woke, hidden)
 	return public, whole

@@ -39,20 +39,22 @@ type Renaming struct {
 }
 
 // In returns the renaming that leads through m, and through the replacements
-// of sleeping tabs, to today's ids in b.
+// of sleeping tabs, to the current ids in b.
 func (m IDs) In(b *model.Browser) Renaming {
 	return Renaming{
-		Tab:    func(id model.TabID) model.TabID { return chase(m.Tabs, id, b.Follow) },
-		Group:  func(id model.GroupID) model.GroupID { return chase(m.Groups, id, same) },
-		Window: func(id model.WindowID) model.WindowID { return chase(m.Windows, id, same) },
+		Tab:    func(id model.TabID) model.TabID { return resolveID(m.Tabs, id, b.Follow) },
+		Group:  func(id model.GroupID) model.GroupID { return resolveID(m.Groups, id, same) },
+		Window: func(id model.WindowID) model.WindowID { return resolveID(m.Windows, id, same) },
 	}
 }
 
 // Dead is the renaming for ids of a run that has ended. They become
-// placeholders, which can never be taken for a stranger's tab.
-func Dead() Renaming { return Renaming{bury[model.TabID], bury[model.GroupID], bury[model.WindowID]} }
+// placeholders, so none can be taken for the same id in the current run.
+func Dead() Renaming {
+	return Renaming{toPlaceholder[model.TabID], toPlaceholder[model.GroupID], toPlaceholder[model.WindowID]}
+}
 
-func bury[ID ~int](id ID) ID {
+func toPlaceholder[ID ~int](id ID) ID {
 	if id > 0 {
 		return -id - 1_000_000
 	}
@@ -61,7 +63,8 @@ func bury[ID ~int](id ID) ID {
 
 func same[ID any](id ID) ID { return id }
 
-func chase[ID comparable](m map[ID]ID, id ID, follow func(ID) ID) ID {
+// resolveID maps id through m and follow for as long as either leads on.
+func resolveID[ID comparable](m map[ID]ID, id ID, follow func(ID) ID) ID {
 	for range len(m) + 1 {
 		next, bound := m[id]
 		if !bound {

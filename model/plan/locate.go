@@ -51,7 +51,8 @@ func (c Change) Locate(b *model.Browser) IDs {
 		if taken[m.saved.Window] || taken[m.live.ID] {
 			continue
 		}
-		taken[m.saved.Window], taken[m.live.ID] = true, true
+		taken[m.saved.Window] = true
+		taken[m.live.ID] = true
 		ids.Windows[m.saved.Window] = m.live.ID
 		for _, slot := range m.saved.Slots {
 			t := m.tabs[slot.Tab]

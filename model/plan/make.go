@@ -25,14 +25,14 @@ func Make(now Arrangement, want Wish) []Step {
 	for _, s := range want.Strips {
 		p.open(s)
 	}
-	p.carry()
+	p.moveBetweenWindows()
 	for _, wanted := range want.Strips {
 		s := p.now.Strip(wanted.Window)
 		p.pin(s, wanted)
 		p.ungroup(s, func(slot Slot) bool { return p.slots[slot.Tab].Group == model.NoGroup })
 		p.group(s, wanted)
 		p.order(s, wanted)
-		p.touchUp(s, wanted)
+		p.setStates(s, wanted)
 	}
 	p.restyle()
 	for _, id := range want.Sleep {
@@ -55,7 +55,8 @@ func Make(now Arrangement, want Wish) []Step {
 
 func (p *planner) add(s Step) { p.steps = append(p.steps, s) }
 
-func (p *planner) touchUp(s, wanted *Strip) {
+// setStates sets what has no effect on positions: muting, the active tab and the name.
+func (p *planner) setStates(s, wanted *Strip) {
 	for i, slot := range wanted.Slots {
 		if s.Slots[i].Muted != slot.Muted {
 			p.add(Step{Op: Mute, Tabs: []model.TabID{slot.Tab}, On: slot.Muted})

@@ -65,22 +65,22 @@ func reorder(ranks, sizes []int, move func(item, index int)) {
 	from, to := make([]int, len(ranks)), make([]int, len(ranks))
 	cell := 0
 	next := 0
-	landings := func() {
+	assignTargets := func() {
 		for ; next < len(byRank) && !stays[byRank[next]]; next++ {
 			to[byRank[next]] = cell
 			cell++
 		}
 		next++
 	}
-	landings()
+	assignTargets()
 	for i := range ranks {
 		from[i] = cell
 		cell++
 		if stays[i] {
-			landings()
+			assignTargets()
 		}
 	}
-	tabs := make(counts, cell+1)
+	tabs := make(fenwickTree, cell+1)
 	for i, size := range sizes {
 		tabs.add(from[i], size)
 	}
@@ -93,16 +93,16 @@ func reorder(ranks, sizes []int, move func(item, index int)) {
 	}
 }
 
-// counts is a Fenwick tree: it sums the cells before any cell in log time.
-type counts []int
+// fenwickTree sums the cells before any cell in log time.
+type fenwickTree []int
 
-func (c counts) add(cell, n int) {
+func (c fenwickTree) add(cell, n int) {
 	for i := cell + 1; i < len(c); i += i & -i {
 		c[i] += n
 	}
 }
 
-func (c counts) before(cell int) (n int) {
+func (c fenwickTree) before(cell int) (n int) {
 	for i := cell; i > 0; i -= i & -i {
 		n += c[i]
 	}

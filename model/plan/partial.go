@@ -12,7 +12,7 @@ import (
 func (c Change) CutShort(now Arrangement) Change {
 	before := c.Before.places()
 	planned := c.After.places()
-	strangers := Set{}
+	notOurs := Set{}
 	for id, at := range now.places() {
 		from, old := before[id]
 		to, stays := planned[id]
@@ -20,10 +20,10 @@ func (c Change) CutShort(now Arrangement) Change {
 			to = from
 		}
 		_, opened := c.Opened[id]
-		strangers[id] = !opened && (!old || !at.between(from, to))
+		notOurs[id] = !opened && (!old || !at.between(from, to))
 	}
 	after := now.Clone()
-	after.Take(strangers)
+	after.Take(notOurs)
 	after.Strips = slices.DeleteFunc(after.Strips, func(s *Strip) bool { return len(s.Slots) == 0 })
 	for id, was := range c.Before.Looks {
 		look, exists := after.Looks[id]
@@ -32,14 +32,14 @@ func (c Change) CutShort(now Arrangement) Change {
 		}
 	}
 	c.Before = c.Before.Clone()
-	c.Before.Take(strangers)
+	c.Before.Take(notOurs)
 	c.After = after
 	c.Closed = nil
 	c.trimLooks()
 	return c
 }
 
-// Sparing returns the change for some of its Closed tabs having stayed open.
+// Sparing returns the change without the closing of those Closed tabs that are still open.
 func (c Change) Sparing(open func(model.TabID) bool) Change {
 	settled := Set{}
 	for id := range c.After.places() {

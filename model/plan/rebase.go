@@ -29,22 +29,26 @@ func (e Edit) Rebase(now Arrangement) (Arrangement, Conflicts) {
 	from := e.From.places()
 	to := e.To.places()
 	live := now.places()
-	edited := movers(from, e.To)
-	disturbed := movers(from, now)
+	edited := movedTabs(from, e.To)
+	movedSince := movedTabs(from, now)
 	var conflicts Conflicts
 	placing := Set{}
 	for _, s := range e.To.Strips {
 		for _, slot := range s.Slots {
-			_, old := from[slot.Tab]
+			start, old := from[slot.Tab]
 			at, exists := live[slot.Tab]
 			switch {
 			case !old && exists && at.Pinned && !slot.Pinned:
-				// The person has pinned a tab that was opened a moment ago.
-			case !old || edited[slot.Tab] && exists && (!disturbed[slot.Tab] || e.Force && at.between(from[slot.Tab], to[slot.Tab])):
+			// The person has pinned a tab that was opened a moment ago.
+			case !old:
 				placing[slot.Tab] = true
-			case edited[slot.Tab] && !exists:
+			case !edited[slot.Tab]:
+			// The edit is not about this tab.
+			case !exists:
 				conflicts.Gone = append(conflicts.Gone, slot.Tab)
-			case edited[slot.Tab] && (!at.like(to[slot.Tab]) || at.like(from[slot.Tab])):
+			case !movedSince[slot.Tab], e.Force && at.between(start, to[slot.Tab]):
+				placing[slot.Tab] = true
+			case !at.sameApartFromIndex(to[slot.Tab]), at.sameApartFromIndex(start):
 				conflicts.Moved = append(conflicts.Moved, slot.Tab)
 			}
 		}
@@ -52,7 +56,7 @@ func (e Edit) Rebase(now Arrangement) (Arrangement, Conflicts) {
 
 	result := now.Clone()
 	result.Take(placing)
-	e.place(&result, placing, func(id model.TabID) bool { return !edited[id] && !disturbed[id] })
+	e.place(&result, placing, func(id model.TabID) bool { return !edited[id] && !movedSince[id] })
 	for _, s := range result.Strips {
 		for i, slot := range s.Slots {
 			was, old := from[slot.Tab]
@@ -70,15 +74,15 @@ func (e Edit) Rebase(now Arrangement) (Arrangement, Conflicts) {
 	return result, conflicts
 }
 
-// movers returns the tabs of a that have another window, group or pin than they
-// had, and the fewest whose moving explains the new order.
-func movers(had map[model.TabID]place, a Arrangement) Set {
+// movedTabs returns the tabs of a that have moved from the places in had: those with
+// another window, group or pin, and the fewest others that explain the new order.
+func movedTabs(had map[model.TabID]place, a Arrangement) Set {
 	moved := Set{}
 	for _, s := range a.Strips {
 		var ids []model.TabID
 		var ranks []int
 		for i, slot := range s.Slots {
-			if was, old := had[slot.Tab]; old && was.like(place{slot, s.Window, i}) {
+			if was, old := had[slot.Tab]; old && was.sameApartFromIndex(place{slot, s.Window, i}) {
 				ids = append(ids, slot.Tab)
 				ranks = append(ranks, was.index)
 			} else {
@@ -94,9 +98,9 @@ func movers(had map[model.TabID]place, a Arrangement) Set {
 	return moved
 }
 
-// place puts each tab behind the nearest steady tab that precedes it in To, or
-// with its group if that has moved on.
-func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) bool) {
+// place inserts each of placing into result, behind the nearest unmoved tab that
+// precedes it in To. If its group is somewhere else by now, it goes there instead.
+func (e Edit) place(result *Arrangement, placing Set, unmoved func(model.TabID) bool) {
 	fixed := result.places()
 	heads := map[model.GroupID]model.TabID{}
 	for _, s := range result.Strips {
@@ -117,7 +121,7 @@ func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) b
 			head, grouped := heads[slot.Group]
 			switch {
 			case !placing[slot.Tab]:
-				if exists && steady(slot.Tab) {
+				if exists && unmoved(slot.Tab) {
 					anchor = slot.Tab
 					ahead[slot.Tab] = front
 					front = nil
@@ -140,8 +144,10 @@ func (e Edit) place(result *Arrangement, placing Set, steady func(model.TabID) b
 	for _, s := range result.Strips {
 		slots := slices.Grow(fronts[s.Window], len(s.Slots))
 		for _, slot := range s.Slots {
-			slots = append(append(slots, ahead[slot.Tab]...), joining[slot.Tab]...)
-			slots = append(append(slots, slot), behind[slot.Tab]...)
+			slots = append(slots, ahead[slot.Tab]...)
+			slots = append(slots, joining[slot.Tab]...)
+			slots = append(slots, slot)
+			slots = append(slots, behind[slot.Tab]...)
 		}
 		s.Slots = slots
 	}
@@ -178,7 +184,9 @@ func (e Edit) mergeLooks(looks map[model.GroupID]model.Look) (conflicts []model.
 			continue
 		}
 		merged := mergeLook(was, wanted, now)
-		if was.Title != wanted.Title && merged.Title != wanted.Title || was.Color != wanted.Color && merged.Color != wanted.Color {
+		titleLost := was.Title != wanted.Title && merged.Title != wanted.Title
+		colorLost := was.Color != wanted.Color && merged.Color != wanted.Color
+		if titleLost || colorLost {
 			conflicts = append(conflicts, id)
 		}
 		looks[id] = merged

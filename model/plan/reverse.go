@@ -27,7 +27,7 @@ func (c Change) Reverse(b *model.Browser, now Arrangement, unfinished bool) (Wis
 			if !opened || t == nil {
 				continue
 			}
-			inPlace := live[t.ID].like(place{slot, s.Window, i}) || unfinished && (slot.Pinned || !t.Pinned)
+			inPlace := live[t.ID].sameApartFromIndex(place{slot, s.Window, i}) || unfinished && (slot.Pinned || !t.Pinned)
 			if inPlace && !t.Edited && sameSite(page.URL, t.Page().URL) {
 				w.Close = append(w.Close, t.ID)
 			} else {

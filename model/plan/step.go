@@ -63,13 +63,19 @@ type props = map[string]any
 func (s Step) Native() (method string, args []any) {
 	switch s.Op {
 	case OpenTab:
-		return "tabs.create", []any{props{"url": s.Page.URL, "windowId": s.Window, "index": s.Index, "pinned": s.On, "active": false}}
+		return "tabs.create", []any{props{
+			"url": s.Page.URL, "windowId": s.Window, "index": s.Index, "pinned": s.On, "active": false,
+		}}
 	case CopyTab:
 		return "tabs.duplicate", []any{s.Page.Copy}
 	case OpenWindow:
-		return "windows.create", []any{props{"url": s.Page.URL, "incognito": s.Incognito, "type": s.windowType(), "focused": false}}
+		return "windows.create", []any{props{
+			"url": s.Page.URL, "incognito": s.Incognito, "type": s.windowType(), "focused": false,
+		}}
 	case TearOff:
-		return "windows.create", []any{props{"tabId": s.Tabs[0], "incognito": s.Incognito, "type": s.windowType(), "focused": false}}
+		return "windows.create", []any{props{
+			"tabId": s.Tabs[0], "incognito": s.Incognito, "type": s.windowType(), "focused": false,
+		}}
 	case NewGroup:
 		// Without a window, Chrome pulls the tabs into the current one.
 		return "tabs.group", []any{props{"tabIds": s.Tabs, "createProperties": props{"windowId": s.Window}}}
@@ -147,16 +153,26 @@ func (s Step) Describe(b *model.Browser, want Wish) string {
 	case MoveGroup:
 		return fmt.Sprintf("move the group %s to place %d in %s", group, s.Index, window)
 	case Restyle:
-		return fmt.Sprintf("make the group %s %s and %s", group, s.Look.Color, either(s.Look.Collapsed, "collapsed", "expanded"))
+		state := either(s.Look.Collapsed, "collapsed", "expanded")
+		return fmt.Sprintf("make the group %s %s and %s", group, s.Look.Color, state)
 	case NameWindow:
 		return fmt.Sprintf("name %s “%s”", window, model.Clean(s.Name))
 	case Raise:
 		return "raise " + window
+	case Ungroup:
+		return "ungroup " + tabs
+	case Pin:
+		return either(s.On, "pin ", "unpin ") + tabs
+	case Mute:
+		return either(s.On, "mute ", "unmute ") + tabs
+	case Activate:
+		return "show " + tabs
+	case Sleep:
+		return "put to sleep " + tabs
+	case Reload:
+		return "reload " + tabs
 	}
-	return map[Op]string{
-		Ungroup: "ungroup ", Pin: either(s.On, "pin ", "unpin "), Mute: either(s.On, "mute ", "unmute "),
-		Activate: "show ", Sleep: "put to sleep ", Reload: "reload ", Close: "close ",
-	}[s.Op] + tabs
+	return "close " + tabs
 }
 
 func either(which bool, yes, no string) string {

@@ -18,7 +18,7 @@ func (p *planner) open(wanted *Strip) {
 			return
 		}
 	}
-	at := newFollower(s)
+	at := newCursor(s)
 	for _, slot := range wanted.Slots {
 		page, opens := p.want.Open[slot.Tab]
 		if !opens || at.here[slot.Tab] {
@@ -26,20 +26,20 @@ func (p *planner) open(wanted *Strip) {
 			continue
 		}
 		step := Step{Op: OpenTab, Tabs: []model.TabID{slot.Tab}, Window: wanted.Window, Page: page, On: slot.Pinned}
-		born := Slot{Tab: slot.Tab, Group: model.NoGroup, Pinned: slot.Pinned}
+		opened := Slot{Tab: slot.Tab, Group: model.NoGroup, Pinned: slot.Pinned}
 		switch {
 		case page.Copy != 0 && at.here[page.Copy]:
 			step.Op = CopyTab
 			step.Index = s.Index(page.Copy) + 1
-			born.Group = s.Slots[step.Index-1].Group
-			born.Pinned = s.Slots[step.Index-1].Pinned
+			opened.Group = s.Slots[step.Index-1].Group
+			opened.Pinned = s.Slots[step.Index-1].Pinned
 		case slot.Pinned:
 			step.Index = min(at.next(), s.Pins())
 		default:
 			step.Index = s.gap(at.next())
 		}
 		p.add(step)
-		at.insert(step.Index, born)
+		at.insert(step.Index, opened)
 	}
 }
 
@@ -48,7 +48,10 @@ func (p *planner) open(wanted *Strip) {
 func (p *planner) openWindow(wanted *Strip) *Strip {
 	for _, id := range append([]model.TabID{wanted.Active}, Tabs(wanted.Slots)...) {
 		if page, opens := p.want.Open[id]; opens && p.slots[id].window == wanted.Window {
-			p.add(Step{Op: OpenWindow, Tabs: []model.TabID{id}, Window: wanted.Window, Page: page, Incognito: wanted.Incognito, Popup: wanted.fitsPopup()})
+			p.add(Step{
+				Op: OpenWindow, Tabs: []model.TabID{id}, Window: wanted.Window, Page: page,
+				Incognito: wanted.Incognito, Popup: wanted.fitsPopup(),
+			})
 			return p.newStrip(wanted, Slot{Tab: id, Group: model.NoGroup})
 		}
 	}
@@ -66,43 +69,44 @@ func (p *planner) newStrip(wanted *Strip, first Slot) *Strip {
 	return s
 }
 
-// follower tracks the position behind the last wanted tab that is in a strip.
-type follower struct {
+// cursor is where the next wanted tab goes in a strip: behind the last one that was
+// passed or inserted.
+type cursor struct {
 	strip *Strip
 	here  Set
 	last  model.TabID
 	index int // behind last; -1 until it is needed
 }
 
-func newFollower(s *Strip) *follower {
-	return &follower{strip: s, here: SetOf(Tabs(s.Slots))}
+func newCursor(s *Strip) *cursor {
+	return &cursor{strip: s, here: SetOf(Tabs(s.Slots))}
 }
 
-func (f *follower) pass(id model.TabID) {
-	if f.here[id] {
-		f.last = id
-		f.index = -1
+func (c *cursor) pass(id model.TabID) {
+	if c.here[id] {
+		c.last = id
+		c.index = -1
 	}
 }
 
-func (f *follower) next() int {
-	if f.index < 0 {
-		f.index = f.strip.Index(f.last) + 1
+func (c *cursor) next() int {
+	if c.index < 0 {
+		c.index = c.strip.Index(c.last) + 1
 	}
-	return f.index
+	return c.index
 }
 
-func (f *follower) insert(index int, slots ...Slot) {
-	f.strip.Slots = slices.Insert(f.strip.Slots, index, slots...)
-	f.index = index + len(slots)
+func (c *cursor) insert(index int, slots ...Slot) {
+	c.strip.Slots = slices.Insert(c.strip.Slots, index, slots...)
+	c.index = index + len(slots)
 	for _, slot := range slots {
-		f.here[slot.Tab] = true
+		c.here[slot.Tab] = true
 	}
 }
 
-// carry brings every tab to its window. A group that changes window goes whole,
+// moveBetweenWindows brings every tab to its window. A group that changes window goes whole,
 // which keeps its id and Chrome's saved copy of it.
-func (p *planner) carry() {
+func (p *planner) moveBetweenWindows() {
 	home := map[model.GroupID]model.WindowID{}
 	for _, at := range p.slots {
 		if at.Group != model.NoGroup {
@@ -127,16 +131,23 @@ func (p *planner) carry() {
 	}
 	from := p.now.places()
 	for _, wanted := range append(first, later...) {
-		p.fill(wanted, from, home)
+		p.fillWindow(wanted, from, home)
 	}
 }
 
-func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model.GroupID]model.WindowID) {
+// fillWindow brings a strip's tabs to its window, which it makes if need be. from has
+// where each tab stands, and home the window that each group is wanted in.
+func (p *planner) fillWindow(wanted *Strip, from map[model.TabID]place, home map[model.GroupID]model.WindowID) {
 	s := p.now.Strip(wanted.Window)
 	if s == nil {
-		seed := wanted.Slots[max(0, slices.IndexFunc(wanted.Slots, func(slot Slot) bool { return home[from[slot.Tab].Group] != wanted.Window }))].Tab
-		p.add(Step{Op: TearOff, Tabs: []model.TabID{seed}, Window: wanted.Window, Incognito: wanted.Incognito, Popup: wanted.fitsPopup()})
-		s = p.newStrip(wanted, p.takeLoose([]model.TabID{seed}, from)[0])
+		// The tab that starts a window loses its group, so prefer one whose group does not come along.
+		comesAlone := func(slot Slot) bool { return home[from[slot.Tab].Group] != wanted.Window }
+		firstTab := wanted.Slots[max(0, slices.IndexFunc(wanted.Slots, comesAlone))].Tab
+		p.add(Step{
+			Op: TearOff, Tabs: []model.TabID{firstTab}, Window: wanted.Window,
+			Incognito: wanted.Incognito, Popup: wanted.fitsPopup(),
+		})
+		s = p.newStrip(wanted, p.takeLoose([]model.TabID{firstTab}, from)[0])
 	}
 	// When a window's active tab leaves, Chrome shows the next one and so wakes
 	// it. Those tabs, and the groups that they travel in, therefore go last.
@@ -146,17 +157,20 @@ func (p *planner) fill(wanted *Strip, from map[model.TabID]place, home map[model
 		last[source.Active] = true
 		lastGroups[from[source.Active].Group] = true
 	}
-	p.bring(s, wanted, from, home, func(at place) bool { return last[at.Tab] || home[at.Group] == s.Window && lastGroups[at.Group] })
-	p.bring(s, wanted, from, home, func(place) bool { return false })
+	goesLast := func(at place) bool { return last[at.Tab] || home[at.Group] == s.Window && lastGroups[at.Group] }
+	p.moveIn(s, wanted, from, home, goesLast)
+	p.moveIn(s, wanted, from, home, func(place) bool { return false })
 }
 
-// longestMove is how many tabs one call takes to another window. Chrome needs
+// maxTabsPerMove is how many tabs one call takes to another window. Chrome needs
 // milliseconds for each, and answers only when it has moved them all.
-const longestMove = 50
+const maxTabsPerMove = 50
 
-// bring moves a strip's tabs to it from other windows, but for those that wait.
-func (p *planner) bring(s, wanted *Strip, from map[model.TabID]place, home map[model.GroupID]model.WindowID, waits func(place) bool) {
-	at := newFollower(s)
+// moveIn moves a strip's tabs to it from other windows, except those that skip accepts.
+func (p *planner) moveIn(
+	s, wanted *Strip, from map[model.TabID]place, home map[model.GroupID]model.WindowID, skip func(place) bool,
+) {
+	at := newCursor(s)
 	var run []model.TabID
 	flush := func() {
 		if len(run) > 0 {
@@ -172,17 +186,19 @@ func (p *planner) bring(s, wanted *Strip, from map[model.TabID]place, home map[m
 		case at.here[slot.Tab]:
 			flush()
 			at.pass(slot.Tab)
-		case waits(origin):
+		case skip(origin):
 		case home[origin.Group] == s.Window:
 			flush()
 			index := s.gap(at.next())
 			source := p.now.Strip(origin.window)
 			p.add(Step{Op: MoveGroup, Group: origin.Group, Window: s.Window, Index: index, Across: true})
-			members := slices.DeleteFunc(slices.Clone(source.Slots), func(member Slot) bool { return member.Group != origin.Group })
+			members := slices.DeleteFunc(slices.Clone(source.Slots), func(member Slot) bool {
+				return member.Group != origin.Group
+			})
 			at.insert(index, p.takeFrom(source, SetOf(Tabs(members)))...)
 		default:
 			run = append(run, slot.Tab)
-			if len(run) == longestMove {
+			if len(run) == maxTabsPerMove {
 				flush()
 			}
 		}
@@ -190,7 +206,7 @@ func (p *planner) bring(s, wanted *Strip, from map[model.TabID]place, home map[m
 	flush()
 }
 
-// takeLoose lifts tabs out of their windows, which costs them pin and group.
+// takeLoose takes tabs out of their windows. Like Chrome, it unpins and ungroups them.
 func (p *planner) takeLoose(ids []model.TabID, from map[model.TabID]place) []Slot {
 	sources := map[model.WindowID]bool{}
 	slots := make([]Slot, len(ids))

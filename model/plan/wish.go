@@ -7,7 +7,7 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// AwakeLimit is how many pages may load at a stroke. More are put to sleep as
+// AwakeLimit is how many pages may load at once. More are put to sleep as
 // they arrive, so that the browser neither freezes nor fills its memory.
 const AwakeLimit = 20
 
@@ -115,7 +115,9 @@ func (w Wish) Complete(now Arrangement) Wish {
 	w.Arrangement = w.Clone()
 	w.Open = maps.Clone(w.Open)
 	now.Each(SetOf(slices.Collect(maps.Keys(w.Open))), func(slot *Slot) { delete(w.Open, slot.Tab) })
-	w.Close, w.Sleep, w.Reload = w.existing(now, w.Close), w.existing(now, w.Sleep), w.existing(now, w.Reload)
+	w.Close = w.existing(now, w.Close)
+	w.Sleep = w.existing(now, w.Sleep)
+	w.Reload = w.existing(now, w.Reload)
 	// Most wishes leave most windows as they are, and those need no work.
 	all := w.Strips
 	looks := w.Looks
@@ -162,7 +164,10 @@ func (w Wish) existing(now Arrangement, ids []model.TabID) []model.TabID {
 	}
 	missing := SetOf(ids)
 	now.Each(missing, func(slot *Slot) { missing[slot.Tab] = false })
-	return slices.DeleteFunc(slices.Clone(ids), func(id model.TabID) bool { _, opens := w.Open[id]; return missing[id] && !opens })
+	return slices.DeleteFunc(slices.Clone(ids), func(id model.TabID) bool {
+		_, opens := w.Open[id]
+		return missing[id] && !opens
+	})
 }
 
 func (w *Wish) addUnmentioned(now *Strip, mentioned Set) {
@@ -186,7 +191,8 @@ func (w *Wish) addUnmentioned(now *Strip, mentioned Set) {
 	}
 	slots := behind[0]
 	for _, slot := range s.Slots {
-		slots = append(append(slots, slot), behind[slot.Tab]...)
+		slots = append(slots, slot)
+		slots = append(slots, behind[slot.Tab]...)
 	}
 	s.Slots = slots
 }
@@ -196,10 +202,12 @@ func (w *Wish) addUnmentioned(now *Strip, mentioned Set) {
 // tab pulled out of its group, so a window of nothing but whole groups starts
 // from a blank tab that closes afterwards.
 func (w *Wish) keepGroupsAlive(now Arrangement, live map[model.TabID]place) {
+	stays := func(slot Slot) bool { return staysGrouped(slot, live) }
+	leaves := func(slot Slot) bool { return !stays(slot) }
 	for _, s := range w.Strips {
 		for _, block := range Blocks(s.Slots) {
 			old := block[0].Group
-			if _, exists := now.Looks[old]; exists && !slices.ContainsFunc(block, func(slot Slot) bool { return staysGrouped(slot, live) }) {
+			if _, exists := now.Looks[old]; exists && !slices.ContainsFunc(block, stays) {
 				id := w.NewGroup(w.Looks[old])
 				delete(w.Looks, old)
 				for i := range block {
@@ -207,7 +215,7 @@ func (w *Wish) keepGroupsAlive(now Arrangement, live map[model.TabID]place) {
 				}
 			}
 		}
-		if now.Strip(s.Window) == nil && !slices.ContainsFunc(s.Slots, func(slot Slot) bool { return !staysGrouped(slot, live) }) {
+		if now.Strip(s.Window) == nil && !slices.ContainsFunc(s.Slots, leaves) {
 			blank := w.NewTab(Page{URL: "about:blank"})
 			s.Slots = append(s.Slots, blank)
 			w.Close = append(slices.Clone(w.Close), blank.Tab)

@@ -26,8 +26,8 @@ func (q Query) Matcher(b *model.Browser, now time.Time) func(*model.Tab) bool {
 	}
 }
 
-// Check refuses to leave out a group, window or session that b does not have:
-// misspelt, that would take in the very tabs that it was meant to spare.
+// Check refuses a negated group, window or session that b does not have. Such a
+// term, if misspelt, would match the very tabs that it was meant to spare.
 func (q Query) Check(b *model.Browser) error {
 	for _, t := range q.terms {
 		if !t.not {
@@ -61,7 +61,9 @@ func findSession(b *model.Browser, name string) error {
 // Spares returns the states that keep a tab out of a close or sleep by this
 // query: all but those that it asks for.
 func (q Query) Spares() model.Protection {
-	asks := map[string]model.Protection{"pinned": model.Pinned, "audible": model.Playing, "playing": model.Playing, "edited": model.Edited}
+	asks := map[string]model.Protection{
+		"pinned": model.Pinned, "audible": model.Playing, "playing": model.Playing, "edited": model.Edited,
+	}
 	spares := model.AllProtections
 	for _, t := range q.terms {
 		if t.field == "is" && !t.not {
@@ -86,7 +88,7 @@ func (t term) test(b *model.Browser, now time.Time) func(*model.Tab) bool {
 	switch t.field {
 	case "site":
 		return func(tab *model.Tab) bool {
-			return model.Within(model.Host(tab.Address()), t.value) && t.reaches(tab.Address())
+			return model.Within(model.Host(tab.Address()), t.value) && t.matchesPortAndPath(tab.Address())
 		}
 	case "group":
 		// Whole names only: "close --query group:Work" must spare "Homework".
@@ -111,17 +113,17 @@ func (t term) test(b *model.Browser, now time.Time) func(*model.Tab) bool {
 	return func(tab *model.Tab) bool { return strings.Contains(tab.Text().Searchable(t.lower), t.value) }
 }
 
-// reaches reports whether an address goes on as the site term does, with its
-// port or the start of its path.
-func (t term) reaches(address string) bool {
-	if t.beyond == "" {
+// matchesPortAndPath reports whether an address has the site term's port, and a path
+// that starts with the term's.
+func (t term) matchesPortAndPath(address string) bool {
+	if t.portAndPath == "" {
 		return true
 	}
-	_, beyond := model.CutHost(model.Unescape(address))
-	if t.beyond[0] != ':' {
-		beyond = strings.TrimLeft(beyond, ":0123456789")
+	_, portAndPath := model.CutHost(model.Unescape(address))
+	if t.portAndPath[0] != ':' {
+		portAndPath = strings.TrimLeft(portAndPath, ":0123456789")
 	}
-	rest, ok := strings.CutPrefix(beyond, model.Unescape(t.beyond))
+	rest, ok := strings.CutPrefix(portAndPath, model.Unescape(t.portAndPath))
 	return ok && (rest == "" || strings.ContainsAny(rest[:1], "/?#"))
 }
 

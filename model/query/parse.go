@@ -20,7 +20,9 @@ const MaxLength = 4096
 var Fields = []string{"site", "group", "window", "session", "older", "is"}
 
 // States lists what may follow "is:".
-var States = []string{"active", "pinned", "audible", "playing", "edited", "muted", "sleeping", "duplicate", "ungrouped", "adopted"}
+var States = []string{
+	"active", "pinned", "audible", "playing", "edited", "muted", "sleeping", "duplicate", "ungrouped", "adopted",
+}
 
 // Query is a list of terms that must all hold. The zero Query has none.
 type Query struct{ terms []term }
@@ -29,10 +31,10 @@ type term struct {
 	not   bool
 	field string // empty for a word or phrase
 	value string
-	lower bool
+	lower bool // ignore case
 	age   time.Duration
-	// beyond is the port or path that follows a site's host.
-	beyond string
+	// portAndPath is what follows a site's host.
+	portAndPath string
 }
 
 // Empty reports whether the query has no terms.
@@ -96,7 +98,7 @@ func parseTerm(word string) (term, error) {
 		}
 	case "site":
 		var err error
-		t.value, t.beyond = model.CutHost(t.value)
+		t.value, t.portAndPath = model.CutHost(t.value)
 		if t.value != "" && t.value[0] != '[' {
 			t.value, err = idna.Punycode.ToASCII(strings.Trim(strings.ToLower(t.value), "*."))
 		}
@@ -127,7 +129,9 @@ func misspeltField(field, value string) bool {
 }
 
 func parseAge(text string) time.Duration {
-	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour}
+	units := map[string]time.Duration{
+		"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour,
+	}
 	digits := strings.TrimRight(text, "smhdw")
 	n, err := strconv.ParseFloat(digits, 64)
 	unit := units[text[len(digits):]]

@@ -112,7 +112,8 @@ func (r *bookmarkReader) tag(name string, start bool, line int) bool {
 			r.outer = append(r.outer, r.group)
 			r.group = r.next
 		} else if last := len(r.outer) - 1; last >= 0 {
-			r.outer, r.group = r.outer[:last], r.outer[last]
+			r.group = r.outer[last]
+			r.outer = r.outer[:last]
 		}
 		r.next = r.group
 	case "a", "h1", "h3":

@@ -18,14 +18,16 @@ func writeBookmarks(w *bufio.Writer, l layout.Layout) {
 		`<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">`, "\n",
 		"<TITLE>", text(l.Name), "</TITLE>\n<H1>", text(l.Name), "</H1>\n<DL><p>\n")
 	for i, window := range l.Windows {
-		put(w, "    <DT><H3", attr(attrWindow, text(window.Name)), ">", text(windowLabel(window, i)), "</H3>\n    <DL><p>\n")
+		put(w, "    <DT><H3", attr(attrWindow, text(window.Name)), ">",
+			text(windowLabel(window, i)), "</H3>\n    <DL><p>\n")
 		for group, tabs := range window.Runs() {
 			indent := "        "
 			end := ""
 			if group.ID != layout.NoGroup {
 				put(w, indent, "<DT><H3", attr(attrColor, string(group.Color)), attrIf(attrCollapsed, group.Collapsed), ">",
 					text(group.Title), "</H3>\n", indent, "<DL><p>\n")
-				indent, end = indent+"    ", indent+"</DL><p>\n"
+				end = indent + "</DL><p>\n"
+				indent += "    "
 			}
 			for _, t := range tabs {
 				url := escapeURL(t.URL, "")
@@ -33,8 +35,8 @@ func writeBookmarks(w *bufio.Writer, l layout.Layout) {
 				if linkable(url) {
 					key = "HREF"
 				}
-				put(w, indent, "<DT><A", attr(key, escape(url)), attrIf(attrPinned, t.Pinned), attrIf(attrActive, t.Active), ">",
-					text(t.Title), "</A>\n")
+				put(w, indent, "<DT><A", attr(key, escape(url)),
+					attrIf(attrPinned, t.Pinned), attrIf(attrActive, t.Active), ">", text(t.Title), "</A>\n")
 			}
 			put(w, end)
 		}

@@ -88,7 +88,9 @@ func (w savedWindow) convert(report *Report, where string, groups map[number]sav
 		// A group that the file does not describe still holds its tabs together.
 		if g, described := groups[t.GroupID]; (described || t.GroupID > 0) && ids[t.GroupID] == layout.NoGroup {
 			ids[t.GroupID] = layout.GroupID(len(ids) + 1)
-			out.Groups = append(out.Groups, layout.Group{ID: ids[t.GroupID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed})
+			out.Groups = append(out.Groups, layout.Group{
+				ID: ids[t.GroupID], Title: g.Title, Color: g.Color, Collapsed: g.Collapsed,
+			})
 		}
 		out.Tabs[i] = layout.Tab{URL: t.URL, Title: t.Title, Pinned: t.Pinned, Active: t.Active, Group: ids[t.GroupID]}
 	}

@@ -36,7 +36,8 @@ func Shuffle(random *rand.Rand, a plan.Arrangement) plan.Arrangement {
 		case 0:
 			block[0].Pinned = !block[0].Pinned
 		case 1:
-			block[0].Group = w.NewGroup(model.Look{Title: "g" + strconv.Itoa(random.IntN(100)), Color: model.Colors[random.IntN(9)]})
+			title := "g" + strconv.Itoa(random.IntN(100))
+			block[0].Group = w.NewGroup(model.Look{Title: title, Color: model.Colors[random.IntN(9)]})
 		case 2, 3:
 			block[0].Group = groups[random.IntN(len(groups))]
 			block[0].Pinned = false
