@@ -17,7 +17,7 @@ import (
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
-	"github.com/tabtiller/tabtiller/ui/live"
+	"github.com/tabtiller/tabtiller/ui/internal/mirror"
 )
 
 // sample makes a seeded browser of six windows, with a third of its tabs in groups.
@@ -56,7 +56,7 @@ func shown(state *model.State) *root {
 }
 
 func (r *root) hear(update bridge.Update) string {
-	r.desk.Hear(live.Read(update, nil))
+	r.desk.Hear(mirror.Read(update, nil))
 	r.Update(nil)
 	return r.View().Content
 }

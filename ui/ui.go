@@ -16,10 +16,10 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/keymap"
-	"github.com/tabtiller/tabtiller/ui/actions"
-	"github.com/tabtiller/tabtiller/ui/desk"
-	"github.com/tabtiller/tabtiller/ui/live"
-	"github.com/tabtiller/tabtiller/ui/paint"
+	"github.com/tabtiller/tabtiller/ui/internal/actions"
+	"github.com/tabtiller/tabtiller/ui/internal/mirror"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
 
 // Host is what the program around the UI provides.
@@ -55,8 +55,8 @@ const firstWait = 150 * time.Millisecond
 func Run(ctx context.Context, o Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	first := make(chan live.News, 1)
-	go func() { first <- live.Read(o.Client.Next(ctx, true)) }()
+	first := make(chan mirror.News, 1)
+	go func() { first <- mirror.Read(o.Client.Next(ctx, true)) }()
 
 	r := newRoot(ctx, o, colorprofile.Detect(o.Output, os.Environ()))
 	r.cols, r.rows, _ = term.GetSize(int(o.Output.Fd())) // Bubble Tea reports a failure.
@@ -80,16 +80,16 @@ func Run(ctx context.Context, o Options) error {
 
 type root struct {
 	options    Options
-	desk       *desk.Desk
+	desk       *state.Desk
 	browse     *actions.Browse
 	theme      *paint.Theme
 	cols, rows int
 	// first brings the hub's first answer.
-	first <-chan live.News
+	first <-chan mirror.News
 }
 
 func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root {
-	r := &root{options: o, desk: desk.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
+	r := &root{options: o, desk: state.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
 	r.desk.Mirror.Only = o.Browser
 	r.browse = actions.New(r.desk, o.Host)
 	if o.Pick {
@@ -108,7 +108,7 @@ func (r *root) Init() tea.Cmd {
 	case news := <-r.first:
 		r.desk.Hear(news)
 	case <-time.After(firstWait):
-		r.desk.Follow(func() live.News { return <-r.first })
+		r.desk.Follow(func() mirror.News { return <-r.first })
 	}
 	if r.options.Greeting != "" {
 		r.desk.Say(r.options.Greeting)

@@ -8,9 +8,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tabtiller/tabtiller/model"
-	"github.com/tabtiller/tabtiller/ui/desk"
-	"github.com/tabtiller/tabtiller/ui/paint"
-	"github.com/tabtiller/tabtiller/ui/welcome"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+	"github.com/tabtiller/tabtiller/ui/internal/welcome"
 )
 
 func (r *root) View() tea.View {
@@ -46,7 +46,7 @@ func (r *root) fault() error {
 // drawPanes shares out the body.
 func (r *root) drawPanes(f *paint.Frame) {
 	body, mirror, theme := f.Body(), &r.desk.Mirror, f.Theme
-	if _, covered := r.desk.Mode().(desk.Overlay); covered || mirror.Err != nil && len(mirror.State.Browsers) > 0 {
+	if _, covered := r.desk.Mode().(state.Overlay); covered || mirror.Err != nil && len(mirror.State.Browsers) > 0 {
 		theme = theme.Faded
 	}
 	var lines []string

@@ -15,7 +15,7 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/outline"
-	"github.com/tabtiller/tabtiller/ui/dialog"
+	"github.com/tabtiller/tabtiller/ui/dryrun"
 	"github.com/tabtiller/tabtiller/ui/editor"
 )
 
@@ -100,7 +100,7 @@ func (a *app) applyEdit(ctx context.Context, b *model.Browser, edit intent.Inten
 	if err != nil || edit.DryRun || !plan.Changed {
 		return a.printOutcome(dry, plan, err)
 	}
-	warnings, lines := dialog.Plan(b, plan)
+	warnings, lines := dryrun.Describe(b, plan)
 	if ask {
 		if !a.confirm(ctx, strings.Join(slices.Concat(lines, warnings, []string{"Apply the edit?"}), "\n"), false) {
 			return model.Errorf(model.Cancelled, "nothing was changed")

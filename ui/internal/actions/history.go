@@ -1,0 +1,97 @@
+package actions
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/internal/dialog"
+	"github.com/tabtiller/tabtiller/ui/internal/picker"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+)
+
+// reverse undoes or redoes the steps with these ids, in order, and no others. An id
+// of 0 is whichever step comes next.
+func (b *Browse) reverse(kind intent.Kind, steps ...int) {
+	c := change{keepMarks: true}
+	for _, step := range steps {
+		c.intents = append(c.intents, intent.Intent{Kind: kind, Step: step})
+	}
+	b.apply(c)
+}
+
+func (b *Browse) history() {
+	b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+		h, err := b.Client.History(ctx)
+		return func() {
+			switch {
+			case err != nil:
+				b.Fail(err.Error())
+			case len(h.Steps)+len(h.Closed) == 0:
+				b.Say("Nothing has been changed or closed yet")
+			default:
+				picker.Open(b.Desk, &picker.Picker{
+					Source: picker.Items(b.historyItems(h)), Title: "History and closed tabs", Hint: "search",
+					Verb: "undo, redo or reopen", Width: 100, KeysWidth: 8, DetailWidth: 24,
+				})
+			}
+		}
+	})
+}
+
+// historyItems lists steps and closed tabs together, the newest first.
+func (b *Browse) historyItems(h intent.History) (items []picker.Item) {
+	for step, closed := 0, h.Closed; step < len(h.Steps) || len(closed) > 0; {
+		if step < len(h.Steps) && (len(closed) == 0 || h.Steps[step].Time.After(closed[0].Time)) {
+			items, step = append(items, b.stepItem(h.Steps, step)), step+1
+		} else {
+			items, closed = append(items, b.closedItem(closed[0])), closed[1:]
+		}
+	}
+	return items
+}
+
+// stepItem undoes back through a step, or redoes up to it.
+func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
+	step, kind, verb, span := steps[at], intent.Undo, "Undo ", steps[:at+1]
+	if step.Undone {
+		kind, verb, span = intent.Redo, "Redo ", steps[at:]
+	}
+	return picker.Item{
+		Keys: string(kind), Text: model.Clean(step.Label), Also: string(kind), Aside: model.Age(time.Since(step.Time)), Dim: step.Undone,
+		Choose: func() {
+			var labels []string
+			var ids []int
+			for _, other := range span {
+				if other.Undone == step.Undone {
+					labels = append(labels, other.Label)
+					ids = append(ids, other.ID)
+				}
+			}
+			if kind == intent.Redo {
+				slices.Reverse(ids)
+			}
+			if len(labels) == 1 {
+				b.reverse(kind, ids...)
+				return
+			}
+			dialog.Open(b.Desk, &dialog.Dialog{
+				Title: verb + model.Count(len(labels), "step") + "?", Lines: labels, Verb: string(kind),
+				Yes: func() { b.reverse(kind, ids...) },
+			})
+		},
+	}
+}
+
+func (b *Browse) closedItem(closed intent.ClosedTab) picker.Item {
+	text := (&model.Tab{Title: closed.Title, URL: closed.URL}).Text()
+	return picker.Item{
+		Keys: "reopen", Text: text.Title, Detail: text.Host, Also: text.URL + " reopen", Aside: model.Age(time.Since(closed.Time)),
+		Choose: func() {
+			reopen := intent.Intent{Kind: intent.Reopen, Browser: closed.Browser, Closed: []intent.ClosedTab{closed}}
+			b.apply(change{intents: []intent.Intent{reopen}, follow: true, keepMarks: true})
+		},
+	}
+}

@@ -1,0 +1,55 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tabtiller/tabtiller/bridge"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+	"github.com/tabtiller/tabtiller/ui/internal/tree"
+)
+
+func (b *Browse) adopt() {
+	if b.asks.Pick(b.Tree.Selection()) {
+		return
+	}
+	b.lend(b.Tree.Selection(), b.Client.As(b.Session), (*bridge.Client).Adopt, "Adopted ", " into "+b.Session)
+}
+
+func (b *Browse) release() {
+	var held tree.Selection
+	for _, part := range b.Tree.Selection() {
+		part.Tabs = slices.DeleteFunc(part.Tabs, func(t *model.Tab) bool { return part.Browser.Notes.Claims[t.ID].Session == "" })
+		if len(part.Tabs) > 0 {
+			held = append(held, part)
+		}
+	}
+	if len(held) == 0 {
+		b.Refuse("No session holds " + intent.Name(b.Tree.Selection().Tabs()) + ", so there is nothing to release")
+		return
+	}
+	b.lend(held, b.Client, (*bridge.Client).Release, "Released ", "")
+}
+
+type lending func(*bridge.Client, context.Context, bridge.Selection) ([]model.TabID, error)
+
+// lend adopts or releases. Either may work for some of the tabs only.
+func (b *Browse) lend(s tree.Selection, client *bridge.Client, request lending, verb, rest string) {
+	parts, name := s.Intents(intent.Intent{}), intent.Name(s.Tabs())
+	b.Tree.ClearMarks()
+	b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+		done, failure := 0, error(nil)
+		for _, part := range parts {
+			ids, err := request(client.On(part.Browser), ctx, bridge.Selection{Tabs: part.Tabs})
+			done, failure = done+len(ids), errors.Join(failure, err)
+		}
+		if failure != nil && done > 0 {
+			failure = fmt.Errorf("%s, but %w", verb+model.Count(done, "tab")+rest, failure)
+		}
+		return func() { b.tell(verb+name+rest, failure) }
+	}, parts...)
+}

@@ -1,0 +1,98 @@
+package actions
+
+import (
+	"context"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/internal/mover"
+	"github.com/tabtiller/tabtiller/ui/internal/picker"
+	"github.com/tabtiller/tabtiller/ui/internal/tree"
+)
+
+// nudge keeps the marks, or a held key would move the block once and then only
+// the cursor's tab.
+func (b *Browse) nudge(steps int) {
+	b.apply(change{intents: b.Tree.Selection().Intents(intent.Intent{Kind: intent.Nudge, Steps: steps}), keepMarks: true})
+}
+
+// block returns the tabs to move and their name, unless they are in several browsers.
+func (b *Browse) block() (part tree.Part, name string, ok bool) {
+	s := b.Tree.Selection()
+	if len(s) > 1 {
+		b.Refuse("The marked tabs are in several browsers: move those of one at a time")
+		return part, "", false
+	}
+	part, name = s[0], intent.Name(s[0].Tabs)
+	first, last := part.Tabs[0], part.Tabs[len(part.Tabs)-1]
+	if g := part.Browser.Groups[first.GroupID]; g != nil && last.GroupID == g.ID && len(part.Browser.Members(g)) == len(part.Tabs) {
+		name = "the group " + g.Label()
+	}
+	return part, name, true
+}
+
+func (b *Browse) move() {
+	if part, name, ok := b.block(); ok {
+		mover.Open(b.Desk, part, name, func(move intent.Intent) { b.apply(change{intents: []intent.Intent{move}}) })
+	}
+}
+
+func (b *Browse) moveTo() {
+	part, name, ok := b.block()
+	if !ok {
+		return
+	}
+	browser, from := part.Browser, part.Tabs[0]
+	send := func(move intent.Intent) {
+		move.Kind = intent.Move
+		b.apply(change{intents: []intent.Intent{part.Intent(move)}})
+	}
+	var items, here []picker.Item
+	for _, w := range browser.Windows {
+		if !w.Normal() || w.Incognito != from.Incognito || len(w.Tabs) == 0 {
+			continue
+		}
+		item := picker.Item{
+			Text: browser.WindowLabel(w.ID), Detail: model.Count(len(w.Tabs), "tab") + " · " + front(w).Text().Title,
+			Choose: func() { send(intent.Intent{To: ref(w.ID), Into: intent.NoGroup}) },
+		}
+		if w.ID == from.WindowID {
+			item.Detail = "to the end of this one"
+			here = append(here, item)
+		} else {
+			items = append(items, item)
+		}
+	}
+	items = append(items, picker.Item{Text: "New window", Choose: func() { send(intent.Intent{To: intent.NewWindow}) }})
+	items = append(append(items, here...), groupItems(browser, from, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
+	hint := "a window or a group"
+	for _, other := range b.Mirror.State.Browsers {
+		if other != browser && !from.Incognito {
+			hint = "a window, a group or a browser"
+			items = append(items, picker.Item{
+				Text: "Send to " + model.Clean(other.Name), Detail: "opens there, then closes here", Choose: func() { b.sendTo(part, other.ID) },
+			})
+		}
+	}
+	picker.Open(b.Desk, &picker.Picker{
+		Source: picker.Items(items), Title: "Move " + name + " to", Hint: hint, Verb: "move", Width: 72, DetailWidth: 34,
+	})
+}
+
+func (b *Browse) sendTo(part tree.Part, browser string) {
+	c, _ := ending(intent.Send, "send", tree.Selection{part}, b.Tree.Spares)
+	c.via = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+		return b.Client.Send(ctx, which, browser, report)
+	}
+	b.apply(c)
+}
+
+// front is the tab that a window shows.
+func front(w *model.Window) *model.Tab {
+	for _, tab := range w.Tabs {
+		if tab.Active {
+			return tab
+		}
+	}
+	return w.Tabs[0]
+}

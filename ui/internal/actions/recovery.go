@@ -1,0 +1,62 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+)
+
+// lossy returns the browser whose lost tabs are on offer: the cursor's if it has
+// any, or else the first that has. It is nil if none has.
+func (b *Browse) lossy() *model.Browser {
+	for _, browser := range append([]*model.Browser{b.Here()}, b.Mirror.State.Browsers...) {
+		if browser != nil && browser.Notes.Loss != nil && b.Mirror.Err == nil {
+			return browser
+		}
+	}
+	return nil
+}
+
+// banner draws what waits for the person, in at most a height.
+func (b *Browse) banner(th *paint.Theme, width, height int) []string {
+	lines, browser := b.asks.View(th, width, height), b.lossy()
+	if browser == nil || height-len(lines) < 3 {
+		return lines
+	}
+	loss := browser.Notes.Loss
+	offer := b.key("recover") + " restores the missing " + model.Count(loss.Tabs-loss.Back, "tab") + " · " + b.key("dismiss") + " dismisses this · " + b.key("layouts") + " shows them"
+	box := paint.Box{Width: width, Title: loss.Describe(browser.Name), Raised: true, Lines: th.Paragraph(th.Warn, offer, width-2)}
+	return append(lines, th.Box(box.Sized(min(len(box.Lines), height-len(lines)-2)))...)
+}
+
+// recover restores what a crash or a quit took.
+func (b *Browse) recover() {
+	browser := cmp.Or(b.lossy(), b.Here())
+	c, client := aside(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
+	c.via = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+		found, err := client.Recovery(ctx)
+		if err != nil || found.Name == "" {
+			return intent.Outcome{Label: "Nothing is missing", Notes: found.Notes}, err
+		}
+		l, err := client.Library().Load(found.Name, 0)
+		if err != nil {
+			return intent.Outcome{}, err
+		}
+		outcome, err := client.Restore(ctx, l, false, report)
+		outcome.Notes = append(outcome.Notes, found.Notes...)
+		return outcome, err
+	}
+	b.send(c)
+}
+
+func (b *Browse) dismiss() {
+	browser := cmp.Or(b.lossy(), b.Here())
+	c, client := aside(browser, intent.Intent{}), b.Client.On(browser.ID)
+	c.via = func(ctx context.Context, _ intent.Intent, _ func(intent.Progress)) (intent.Outcome, error) {
+		return client.Dismiss(ctx)
+	}
+	b.send(c)
+}

@@ -1,0 +1,99 @@
+package actions
+
+import (
+	"slices"
+
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/internal/picker"
+	"github.com/tabtiller/tabtiller/ui/internal/tree"
+)
+
+// tidying is a line of the tidy menu.
+type tidying struct {
+	action keymap.Action
+	intent.Intent
+}
+
+func tidyings() []tidying {
+	return []tidying{
+		{"sort_site", intent.Intent{Kind: intent.Sort, By: "site"}},
+		{"sort_title", intent.Intent{Kind: intent.Sort, By: "title"}},
+		{"sort_recent", intent.Intent{Kind: intent.Sort, By: "recent"}},
+		{"group_by_site", intent.Intent{Kind: intent.GroupBySite}},
+		{"dedupe", intent.Intent{Kind: intent.Dedupe}},
+		{"sleep_all", intent.Intent{Kind: intent.Sleep}},
+		{"merge", intent.Intent{Kind: intent.Merge}},
+		{"apply_rules", intent.Intent{Kind: intent.Tidy}},
+	}
+}
+
+// scope returns what a bulk change works on, and words for it. A single tab is
+// nothing to tidy, so from its row a sort takes its window and the rest take all.
+func (b *Browse) scope(kind intent.Kind) (s tree.Selection, words string) {
+	r, marked := b.Tree.Row(), b.Tree.Aim(true) == keymap.Marks
+	switch {
+	case marked:
+		s = b.Tree.Selection()
+		return s, model.Count(len(s.Tabs()), "marked tab")
+	case r.Kind != tree.TabRow && kind != intent.Merge:
+		s, words = b.Tree.Selection(), r.Label()
+	case kind == intent.Sort:
+		part := b.shownIn(r.Browser)
+		part.Tabs = slices.DeleteFunc(part.Tabs, func(t *model.Tab) bool { return t.WindowID != r.Window.ID })
+		s, words = tree.Selection{part}, r.Browser.WindowLabel(r.Window.ID)
+	case kind == intent.Merge:
+		s, words = tree.Selection{b.shownIn(r.Browser)}, "all windows"
+	default:
+		s, words = b.Tree.Shown(), "all windows"
+	}
+	if b.Tree.Filter() != "" {
+		words += ", as filtered"
+	}
+	return s, words
+}
+
+func (b *Browse) shownIn(browser *model.Browser) tree.Part {
+	shown := b.Tree.Shown()
+	part := shown[slices.IndexFunc(shown, func(p tree.Part) bool { return p.Browser == browser })]
+	return tree.Part{Browser: browser, Tabs: slices.Clone(part.Tabs)}
+}
+
+// planTidy works out a bulk change from where the cursor is now.
+func (b *Browse) planTidy(t tidying) (c change, scope string) {
+	s, scope := b.scope(t.Kind)
+	if t.Kind == intent.Tidy {
+		t.Rules = b.host.Rules
+	}
+	c = change{intents: s.Intents(t.Intent), verb: "apply", scope: scope}
+	if t.Kind == intent.Sleep {
+		spares := always(b.Tree.FilterSpares())
+		if b.Tree.Aim(true) == keymap.Marks {
+			spares = b.Tree.Spares
+		}
+		c, _ = ending(intent.Sleep, "apply", s, spares)
+		c.scope = scope
+	}
+	for i, part := range s {
+		if r := b.Tree.Row(); t.Kind == intent.Merge && r != nil && r.Window != nil && r.Browser == part.Browser {
+			c.intents[i].To, scope = ref(r.Window.ID), "into "+r.Browser.WindowLabel(r.Window.ID)
+		}
+	}
+	c.question = b.Desk.Keys.Find(t.action).Help + ": " + scope + "?"
+	return c, scope
+}
+
+func (b *Browse) tidyMenu() {
+	var items []picker.Item
+	for _, t := range tidyings() {
+		c, scope := b.planTidy(t)
+		items = append(items, picker.Item{
+			Keys: b.key(t.action), Text: b.Desk.Keys.Find(t.action).Help, Detail: scope, Action: t.action, Choose: func() { b.apply(c) },
+		})
+	}
+	picker.Open(b.Desk, &picker.Picker{
+		Source: picker.Items(items), Menu: keymap.Tidy, Title: "Tidy", Note: "You see the plan before anything changes",
+		Verb: "preview", Width: 60, KeysWidth: 3, DetailWidth: 26,
+	})
+}

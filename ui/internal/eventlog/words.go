@@ -1,0 +1,210 @@
+package eventlog
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+)
+
+// Words tell what happened. They are clean and hold no password.
+type Words struct {
+	// Subject is what it happened to, and Detail the rest of the sentence.
+	Subject, Detail string
+	// Calls are the native calls of an action.
+	Calls []Call
+
+	searchable string
+}
+
+// Call is a native call, and how long it took or why it failed.
+type Call struct {
+	Method, Text, Result string
+	Failed               bool
+}
+
+// longest is the most bytes of one text that are kept for a line.
+const longest = 600
+
+func safe(text string) string {
+	text = model.Redact(text)
+	return model.Clean(strings.ToValidUTF8(text[:min(len(text), longest)], ""))
+}
+
+func name(title, url string) string { return safe((&model.Tab{Title: title, URL: url}).Text().Title) }
+
+// Words returns the record's words.
+func (r *Record) Words() *Words {
+	if r.words == nil {
+		w := &Words{}
+		w.Subject, w.Detail = r.tell(w)
+		w.Subject, w.Detail, r.words = safe(w.Subject), safe(w.Detail), w
+	}
+	return r.words
+}
+
+// Searchable is the record's kind, name and words, as model.Fold has them.
+func (r *Record) Searchable() string {
+	w := r.Words()
+	if w.searchable == "" {
+		parts := []string{string(r.Kind), r.Name, r.Level, w.Subject, w.Detail, safe(r.url)}
+		for _, call := range w.Calls {
+			parts = append(parts, call.Method)
+		}
+		w.searchable = model.Fold(strings.Join(parts, " "))
+	}
+	return w.searchable
+}
+
+func (r *Record) tell(w *Words) (subject, detail string) {
+	var tab model.Tab
+	switch {
+	case r.title+r.url != "":
+		subject = name(r.title, r.url)
+	case r.Name == model.TabCreated && r.Decode(&tab) == nil, r.Name == model.TabUpdated && r.Decode(new(int), &struct{}{}, &tab) == nil:
+		subject = name(tab.Title, tab.Address())
+	case r.Tab != 0:
+		subject = "tab " + strconv.Itoa(int(r.Tab))
+	}
+	switch r.Kind {
+	case Lost, Note:
+		return r.Text, ""
+	case Console:
+		return r.Text, "· " + subject
+	case Watched:
+		args := make([]string, len(r.Args))
+		for i, arg := range r.Args {
+			args[i] = strings.Join(strings.Fields(plainJSON(arg, "")), " ")
+		}
+		return r.Name, strings.TrimPrefix(subject+" · "+strings.Join(args, ", "), " · ")
+	case Action:
+		return r.action(w), ""
+	case "title":
+		return subject, "→ " + name(*r.change().Title, r.url)
+	case "url":
+		// The password goes first: without its scheme, nothing could find it.
+		address := model.Redact(*r.change().URL)
+		return subject, "→ " + strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
+	case "joined":
+		return subject, "→ " + cmp.Or(r.place, "a new group")
+	case "left":
+		return subject, "← " + cmp.Or(r.place, "its group")
+	case "moved":
+		return subject, r.move()
+	case "new-id":
+		var id, old model.TabID
+		_ = r.Decode(&id, &old) // The mirror reports an event that cannot be read.
+		return fmt.Sprintf("tab %d", old), fmt.Sprintf("→ %d", id)
+	case "selected":
+		return r.place, ""
+	case "group":
+		return r.group()
+	case "window":
+		return r.window()
+	}
+	return subject, ""
+}
+
+func (r *Record) action(w *Words) (label string) {
+	var o intent.Outcome
+	_ = r.Decode(&o) // The hub wrote it.
+	for _, call := range o.Calls {
+		took := fmt.Sprintf("%.0f ms", call.Millis)
+		if call.Millis < 10 {
+			took = fmt.Sprintf("%.1f ms", call.Millis)
+		}
+		w.Calls = append(w.Calls, Call{Method: safe(call.Method), Text: safe(cmp.Or(call.Error, call.Text)), Result: took, Failed: call.Error != ""})
+	}
+	return o.Label
+}
+
+func (r *Record) move() string {
+	var info struct{ FromIndex, ToIndex int }
+	switch _ = r.Decode(new(int), &info); r.Name {
+	case model.TabAttached:
+		return "→ " + r.place
+	case model.TabDetached:
+		return "← " + r.place
+	}
+	return fmt.Sprintf("place %d → %d", info.FromIndex+1, info.ToIndex+1)
+}
+
+func (r *Record) group() (subject, detail string) {
+	var g model.Group
+	switch _ = r.Decode(&g); {
+	case r.Name == model.GroupCreated:
+		return g.Label(), "was made"
+	case r.Name == model.GroupRemoved:
+		return g.Label(), "is gone"
+	case r.Name == model.GroupMoved:
+		return g.Label(), "was moved"
+	case g.Title != r.look.Title:
+		return r.look.Label(), "→ " + g.Label()
+	case g.Color != r.look.Color:
+		return g.Label(), string(r.look.Color) + " → " + string(g.Color)
+	case g.Collapsed != r.look.Collapsed:
+		return g.Label(), string(either(g.Collapsed, "collapsed", "expanded"))
+	}
+	return g.Label(), "was updated"
+}
+
+func (r *Record) window() (subject, detail string) {
+	switch {
+	case r.Name == model.WindowCreated:
+		return "A new window", "opened"
+	case r.Name == model.WindowRemoved:
+		return cmp.Or(r.place, "A window"), "closed"
+	case r.place == "":
+		return "The browser", "lost the focus"
+	}
+	return r.place, "has the focus"
+}
+
+// Raw is the event as indented JSON, with passwords hidden. Its lines are clean.
+func (r *Record) Raw() []string {
+	raw, err := json.Marshal(struct {
+		model.Event
+		Level string `json:"level,omitempty"`
+		Text  string `json:"text,omitempty"`
+	}{r.Event, r.Level, r.Text})
+	if err != nil {
+		return []string{model.Clean(err.Error())}
+	}
+	return strings.Split(plainJSON(raw, "  "), "\n")
+}
+
+// plainJSON writes JSON anew, because an escape such as \u0026 inside a password
+// would keep it from being found. What could steer a terminal is escaped.
+func plainJSON(raw []byte, indent string) string {
+	var value any
+	var out, text strings.Builder
+	decoder, encoder := json.NewDecoder(bytes.NewReader(raw)), json.NewEncoder(&out)
+	decoder.UseNumber()
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if decoder.Decode(&value) != nil || encoder.Encode(value) != nil {
+		return "(not JSON)"
+	}
+	for _, r := range model.Redact(strings.TrimSpace(out.String())) {
+		if r != '\n' && model.Unsafe(r) {
+			fmt.Fprintf(&text, `\u%04x`, r)
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	return text.String()
+}
+
+// About returns the record's tab or, of an action, the first that it acted on; or 0.
+func (r *Record) About() model.TabID {
+	var o struct{ Tabs []model.TabID }
+	if r.Kind == Action && r.Decode(&o) == nil && len(o.Tabs) > 0 {
+		return o.Tabs[0]
+	}
+	return r.Tab
+}

@@ -1,0 +1,197 @@
+// Package events is the pane that lists what happens in the browsers, with the
+// watches and consoles that the person adds to it.
+package events
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/internal/dialog"
+	"github.com/tabtiller/tabtiller/ui/internal/eventlog"
+	"github.com/tabtiller/tabtiller/ui/internal/mirror"
+	"github.com/tabtiller/tabtiller/ui/internal/picker"
+	"github.com/tabtiller/tabtiller/ui/internal/prompt"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+)
+
+// Pane is the list and how it is being looked at. It listens while hidden too.
+type Pane struct {
+	desk    *state.Desk
+	log     log
+	filter  filter
+	watches []*watch
+	adding  *prompt.Command
+	// paused, if set, is the list as it stood when following stopped.
+	paused *pause
+	// drawn has the record on each line as last drawn.
+	drawn []*eventlog.Record
+	flood flood
+}
+
+type pause struct {
+	records []*eventlog.Record
+	// last is the record at the bottom of the view, and total the log's.
+	cursor, last, total int
+}
+
+// New returns the pane. Names lists the events that can be watched, and may be nil.
+func New(d *state.Desk, names func() []string) *Pane {
+	p := &Pane{desk: d}
+	p.adding = watchPrompt(d, names, p.watchTyped)
+	d.Mirror.Observe = func(e model.Event, b *model.Browser) { p.log.add(eventlog.Of(e, b)) }
+	d.OnNews = func(news mirror.News) { p.log.gaps(news, &d.Mirror) }
+	d.OnUpdate = append(d.OnUpdate, p.pace)
+	return p
+}
+
+// cursorTab is the tab under the tree's cursor, or nil.
+func (p *Pane) cursorTab() (*model.Browser, *model.Tab) {
+	if r := p.desk.Tree.Row(); r != nil {
+		return r.Browser, r.Tab
+	}
+	return nil, nil
+}
+
+// newest returns the last n records that pass the filter, oldest first.
+func (p *Pane) newest(n int) (records []*eventlog.Record) {
+	b, tab := p.cursorTab()
+	for i := len(p.log.records) - 1; i >= 0 && len(records) < n; i-- {
+		if r := p.log.records[i]; p.filter.takes(r, b, tab) {
+			records = append(records, r)
+		}
+	}
+	slices.Reverse(records)
+	return records
+}
+
+// pause holds the list still, so that a key acts on the line that was seen.
+func (p *Pane) pause() *pause {
+	if p.paused == nil {
+		records := p.newest(maxLines)
+		p.paused = &pause{records: records, cursor: len(records) - 1, last: len(records) - 1, total: p.log.total}
+	}
+	return p.paused
+}
+
+// Scroll moves the cursor, which pauses the list. Past the end it follows again.
+func (p *Pane) Scroll(lines int) {
+	if p.paused == nil && lines > 0 {
+		return
+	}
+	if at := p.pause(); len(at.records) == 0 || lines > 0 && at.cursor == len(at.records)-1 {
+		p.paused = nil
+	} else {
+		at.cursor = max(0, min(at.cursor+lines, len(at.records)-1))
+	}
+}
+
+// Click puts the cursor on a line of the pane, counted from its first.
+func (p *Pane) Click(line int) {
+	if line >= 0 && line < len(p.drawn) {
+		at := p.pause()
+		if i := slices.Index(at.records, p.drawn[line]); i >= 0 {
+			at.cursor = i
+		}
+	}
+}
+
+func (p *Pane) selected() *eventlog.Record {
+	records := p.newest(1)
+	if at := p.paused; at != nil {
+		records = at.records[:at.cursor+1]
+	}
+	if len(records) == 0 {
+		p.desk.Refuse("There is no event here yet")
+		return nil
+	}
+	return records[len(records)-1]
+}
+
+// Do does an action, and reports whether the tree should have the keys now.
+func (p *Pane) Do(action keymap.Action) (leave bool) {
+	half := max(1, len(p.drawn)/2)
+	switch action {
+	case "down", "up", "page_down", "page_up", "top":
+		p.Scroll(map[keymap.Action]int{"down": 1, "up": -1, "page_down": half, "page_up": -half, "top": -maxLines}[action])
+	case "bottom":
+		p.paused = nil
+	case "pause":
+		if p.paused == nil {
+			p.pause()
+		} else {
+			p.paused = nil
+		}
+	case "accept":
+		return p.jump()
+	case "raw":
+		p.raw()
+	case "filter":
+		prompt.Search(p.desk, "words  !not  kind:title", p.filter.typed, p.setFilter)
+	case "only_kind":
+		p.pickKind()
+	case "only_tab":
+		p.filter.cursor, p.paused = !p.filter.cursor, nil
+	case "console":
+		p.toggleConsole()
+	case "watch":
+		p.adding.Open()
+	case "unwatch":
+		p.pickWatch()
+	case "clear_events":
+		p.log, p.paused = log{}, nil
+	case "back":
+		return true
+	}
+	return false
+}
+
+func (p *Pane) setFilter(text string) error {
+	p.filter.set(text)
+	p.paused = nil
+	return nil
+}
+
+func (p *Pane) jump() bool {
+	r := p.selected()
+	if r == nil {
+		return false
+	}
+	switch b, tab := p.desk.Mirror.State.Browser(r.Browser), r.About(); {
+	case tab == 0:
+		p.desk.Refuse("That event is about no tab")
+	case b == nil || b.Run != r.Run || b.Tab(tab) == nil:
+		p.desk.Refuse("That event's tab has closed")
+	default:
+		p.desk.Tree.Visit(b.ID, tab)
+		return true
+	}
+	return false
+}
+
+func (p *Pane) raw() {
+	r := p.selected()
+	if r == nil {
+		return
+	}
+	g := &dialog.Dialog{Title: string(r.Kind), Lines: []string{r.Text}, Wrap: true}
+	if r.Name != "" {
+		g.Title, g.Lines = r.Name, r.Raw()
+	}
+	dialog.Open(p.desk, g)
+}
+
+func (p *Pane) pickKind() {
+	counts := map[eventlog.Kind]int{}
+	for _, r := range p.log.records {
+		counts[r.Kind] += r.Count
+	}
+	items := []picker.Item{{Text: "every kind", Choose: func() { _ = p.setFilter("") }}}
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		items = append(items, picker.Item{
+			Text: string(kind), Detail: model.Count(counts[kind], "event"), Choose: func() { _ = p.setFilter("kind:" + string(kind)) },
+		})
+	}
+	picker.Open(p.desk, &picker.Picker{Source: picker.Items(items), Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16})
+}

@@ -1,0 +1,179 @@
+package events
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/internal/eventlog"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+)
+
+// fewCalls is how many of an action's calls are listed under it. The raw event has them all.
+const fewCalls = 4
+
+func linesOf(r *eventlog.Record) int {
+	if r.Kind != eventlog.Action {
+		return 1
+	}
+	return 1 + min(len(r.Words().Calls), fewCalls+1)
+}
+
+// View draws the pane, border included. Only the lines in view are put into words.
+func (p *Pane) View(th *paint.Theme, width, height int, focused bool) []string {
+	box := paint.Box{Width: width, Title: "Events", Raised: focused}
+	inner, room := width-2, height-2
+	var records []*eventlog.Record
+	var cursor *eventlog.Record
+	if at := p.paused; at != nil {
+		records = at.inView(room)
+		box.Top, box.Total = max(0, at.last+1-room), len(at.records)
+		if box.Count = "paused"; p.log.total > at.total {
+			box.Count += " · " + strconv.Itoa(p.log.total-at.total) + " new"
+		}
+		if at.cursor >= 0 {
+			cursor = at.records[at.cursor]
+		}
+		if at.cursor == 0 && p.log.forgot {
+			box.Note = "older ones were let go"
+		}
+	} else if records, box.Count = p.following(room), "following"; len(records) > 0 {
+		cursor = records[len(records)-1]
+	}
+	p.drawn = p.drawn[:0]
+	for _, r := range records {
+		lines := draw(th, inner, r, focused && r == cursor)
+		for _, line := range lines[:min(len(lines), room)] {
+			box.Lines, p.drawn = append(box.Lines, line), append(p.drawn, r)
+		}
+	}
+	over := max(0, len(box.Lines)-room)
+	box.Lines, p.drawn = box.Lines[over:], slices.Delete(p.drawn, 0, over)
+	if p.label(&box); len(records) == 0 {
+		empty := "Nothing has happened yet. What changes in the browser is listed here as it happens."
+		if box.Corner != "" {
+			empty = "No event matches yet."
+		}
+		box.Lines = th.Paragraph(th.Dim, empty, inner)
+	}
+	return th.Box(box.Sized(room))
+}
+
+// inView moves the view as little as shows the cursor, and returns its records.
+func (at *pause) inView(room int) []*eventlog.Record {
+	if len(at.records) == 0 {
+		return nil
+	}
+	used, end := 0, at.cursor
+	for ; end < len(at.records) && used+linesOf(at.records[end]) <= room; end++ {
+		used += linesOf(at.records[end])
+	}
+	at.last = max(at.cursor, min(at.last, end-1))
+	return at.records[max(0, at.last+1-room) : at.last+1]
+}
+
+func (p *Pane) label(box *paint.Box) {
+	var filters []string
+	if p.filter.cursor {
+		filters = append(filters, "the cursor's tab")
+	}
+	if p.filter.typed != "" {
+		filters = append(filters, "/"+p.filter.typed)
+	}
+	box.Corner = strings.Join(filters, " · ")
+	if n := len(p.watches); n > 0 && box.Note == "" {
+		if box.Note = "+ " + p.watches[n-1].label; n > 1 {
+			box.Note += " and " + strconv.Itoa(n-1) + " more"
+		}
+	}
+}
+
+func tone(th *paint.Theme, r *eventlog.Record) (kind, text paint.Style) {
+	switch {
+	case r.Kind == eventlog.Action:
+		return th.Owned + paint.Bold, th.Text + paint.Bold
+	case r.Kind == eventlog.Lost, r.Level == "error":
+		return th.Bad, th.Bad
+	case r.Level == "warning":
+		return th.Warn, th.Warn
+	case r.By != "":
+		// It is only the echo of an action, which has a line of its own.
+		return th.Dim, th.Dim
+	}
+	switch r.Kind {
+	case "opened", "loaded", "playing", "awake":
+		return th.Good, th.Text
+	case "closed":
+		return th.Bad, th.Text
+	case "group", "joined", "left", "moved", "window":
+		return th.Warn, th.Text
+	case "loading", "icon", "changed", eventlog.Note:
+		return th.Dim, th.Text
+	}
+	return th.Accent, th.Text
+}
+
+func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string {
+	const kindWidth = 9
+	clock := time.TimeOnly
+	if width < 46 {
+		clock = "15:04"
+	}
+	w, l, count := r.Words(), th.Line(width, paint.Plain).Add(paint.Plain, " "), " "
+	if cursor {
+		l = th.Line(width, th.Cursor).Add(th.Accent+paint.Bold, "›")
+	}
+	if r.Count > 1 {
+		count = " ×" + strconv.Itoa(r.Count) + " "
+	}
+	kind, text := tone(th, r)
+	l.Add(th.Dim, time.UnixMilli(r.Time).Format(clock)+" ")
+	leave := l.Room() - kindWidth
+	l.Add(kind, string(r.Kind)).Pad(leave)
+	end, detail := th.Width(count), th.Dim
+	share := min(th.Width(w.Detail)+1, (l.Room()-end)*3/5)
+	if w.Detail == "" || r.Kind == eventlog.Console || r.Kind == eventlog.Watched {
+		share = 0
+	} else if r.Kind == "title" || r.Kind == "url" {
+		text, detail = th.Dim, text
+	}
+	if l.Fit(text, w.Subject, end+share, nil); l.Room() > end+3 {
+		l.Fit(detail, " "+w.Detail, end, nil)
+	}
+	lines := []string{l.Right(th.Warn, count).String()}
+	for i, call := range w.Calls[:linesOf(r)-1] {
+		l, branch, style := th.Line(width, paint.Plain).Pad(width-len(clock)-2), "├ ", th.Dim
+		if i == linesOf(r)-2 {
+			branch = "╰ "
+		}
+		if l.Add(th.Border, branch); call.Failed {
+			style = th.Bad
+		}
+		if i == fewCalls && len(w.Calls) > fewCalls+1 {
+			l.Add(th.Dim, "and "+model.Count(len(w.Calls)-fewCalls, "more call"))
+		} else {
+			if l.Fit(th.Owned, call.Method, len(call.Result)+2, nil); l.Room() > 36 || call.Failed {
+				l.Fit(style, "  "+call.Text, len(call.Result)+2, nil)
+			}
+			l.Right(style, call.Result+" ")
+		}
+		lines = append(lines, l.String())
+	}
+	return lines
+}
+
+// Hints lists the pane's keys, the most useful first.
+func (p *Pane) Hints() []keymap.Hint {
+	keys, pause := p.desk.Keys, "pause"
+	if p.paused != nil {
+		pause = "follow"
+	}
+	return []keymap.Hint{
+		keys.Hint("its tab", "accept"), keys.Hint("raw", "raw"), keys.Hint(pause, "pause"), keys.Hint("filter", "filter"),
+		keys.Hint("watch", "watch"), keys.Hint("console", "console"), keys.Hint("this tab", "only_tab"), keys.Hint("kind", "only_kind"),
+		keys.Hint("scroll", "down", "up"), keys.Hint("clear", "clear_events"),
+	}
+}

@@ -1,0 +1,164 @@
+package events
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tabtiller/tabtiller/bridge"
+	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui/internal/eventlog"
+	"github.com/tabtiller/tabtiller/ui/internal/picker"
+	"github.com/tabtiller/tabtiller/ui/internal/prompt"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+)
+
+const (
+	// breath is the least time between two reads, so that a flood comes in batches.
+	breath = 10 * time.Millisecond
+	retry  = time.Second
+)
+
+// watch is a watch in the hub whose entries go into the log.
+type watch struct {
+	*bridge.Watch
+	label string
+	// browser and tab are set for a console.
+	browser string
+	tab     model.TabID
+	failing bool
+}
+
+func watchPrompt(d *state.Desk, names func() []string, accept func(line string)) *prompt.Command {
+	all := sync.OnceValue(func() []string {
+		if names == nil {
+			return nil
+		}
+		return slices.DeleteFunc(names(), func(name string) bool { return slices.Contains(model.MirrorEvents, name) })
+	})
+	c := prompt.NewCommand(d, func(line string) []string {
+		return slices.DeleteFunc(slices.Clone(all()), func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(line)) })
+	}, accept)
+	c.Label, c.Verb, c.Hint = "Watch", "watch", "an event, and perhaps a JSON array of its filter arguments"
+	return c
+}
+
+func (p *Pane) watchTyped(line string) {
+	name, args, _ := strings.Cut(strings.TrimPrefix(line, "chrome."), " ")
+	spec := bridge.WatchSpec{Events: []string{name}}
+	switch {
+	case args != "" && json.Unmarshal([]byte(args), &spec.Args) != nil:
+		p.desk.Refuse(`After the event's name comes a JSON array, such as [{"url":[{"hostSuffix":"example.com"}]}]`)
+	case slices.Contains(model.MirrorEvents, name), slices.ContainsFunc(p.watches, func(w *watch) bool { return w.label == line }):
+		p.desk.Say(name + " is listed already")
+	default:
+		p.start(p.desk.Client, spec, &watch{label: line})
+	}
+}
+
+func (p *Pane) toggleConsole() {
+	b, tab := p.cursorTab()
+	if tab == nil {
+		p.desk.Refuse("A console belongs to a tab: put the tree's cursor on one")
+		return
+	}
+	for _, w := range p.watches {
+		if w.browser == b.ID && b.Follow(w.tab) == tab.ID {
+			p.stop(w)
+			return
+		}
+	}
+	w := &watch{label: "the console of " + intent.Name([]*model.Tab{tab}), browser: b.ID, tab: tab.ID}
+	p.start(p.desk.Client.On(b.ID), bridge.WatchSpec{Source: wire.SourceConsole, Tab: tab.ID}, w)
+}
+
+func (p *Pane) start(client *bridge.Client, spec bridge.WatchSpec, w *watch) {
+	p.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+		handle, err := client.Watch(ctx, spec)
+		return func() {
+			if err != nil {
+				p.desk.Fail(err.Error())
+				return
+			}
+			w.Watch, p.watches, p.paused = handle, append(p.watches, w), nil
+			p.desk.Did("Watching " + w.label + " · " + p.desk.Keys.Key("unwatch") + " stops a watch")
+			p.read(w, 0)
+		}
+	})
+}
+
+func (p *Pane) read(w *watch, wait time.Duration) {
+	p.desk.Go(func(ctx context.Context) state.Then {
+		time.Sleep(wait)
+		batch, err := w.Read(ctx, bridge.ReadOptions{Wait: time.Hour})
+		return func() {
+			switch {
+			case !slices.Contains(p.watches, w):
+			case err != nil:
+				if !w.failing {
+					p.log.remark(eventlog.Lost, "Cannot read "+w.label+": "+err.Error())
+				}
+				w.failing = true
+				p.read(w, retry)
+			default:
+				w.failing = false
+				p.take(w, batch)
+			}
+		}
+	})
+}
+
+func (p *Pane) take(w *watch, batch bridge.Batch) {
+	if batch.Dropped > 0 {
+		p.log.remark(eventlog.Lost, model.Count(batch.Dropped, "event")+" of "+w.label+" came too fast to be listed")
+	}
+	if batch.Reset {
+		p.log.remark(eventlog.Lost, "Some of "+w.label+" may have been missed: "+batch.Reason)
+	}
+	for _, entry := range batch.Entries {
+		e := model.Event{Name: entry.Event, Args: entry.Args, Time: entry.Time}
+		var from *model.Browser
+		for _, b := range p.desk.Mirror.State.Browsers {
+			if b.Name == entry.Browser {
+				from, e.Browser = b, b.ID
+			}
+		}
+		p.log.add(eventlog.Other(e, from, entry.Tab, entry.Level, entry.Text))
+	}
+	if batch.Closed {
+		p.log.remark(eventlog.Note, "No longer watching "+w.label+": "+batch.Reason)
+		p.end(w)
+		return
+	}
+	p.read(w, breath)
+}
+
+func (p *Pane) end(w *watch) {
+	p.watches = slices.DeleteFunc(p.watches, func(other *watch) bool { return other == w })
+	p.desk.Go(func(ctx context.Context) state.Then {
+		_ = w.Close(ctx) // Failing that, it ends with the connection.
+		return func() {}
+	})
+}
+
+func (p *Pane) stop(w *watch) {
+	p.end(w)
+	p.desk.Did("Stopped watching " + w.label)
+}
+
+func (p *Pane) pickWatch() {
+	var items []picker.Item
+	for _, w := range p.watches {
+		items = append(items, picker.Item{Text: w.label, Choose: func() { p.stop(w) }})
+	}
+	if len(items) == 0 {
+		p.desk.Refuse("No watch has been added: " + p.desk.Keys.Key("watch") + " adds one")
+		return
+	}
+	picker.Open(p.desk, &picker.Picker{Source: picker.Items(items), Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64})
+}

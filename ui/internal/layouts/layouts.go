@@ -1,0 +1,225 @@
+// Package layouts is the screen of saved layouts and backups: their list, and
+// beside it the tabs of one, each compared with what is open.
+package layouts
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/layout"
+	"github.com/tabtiller/tabtiller/ui/internal/dialog"
+	"github.com/tabtiller/tabtiller/ui/internal/prompt"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+	"github.com/tabtiller/tabtiller/ui/internal/tree"
+)
+
+// Requests are the changes to the browser that the shelf leaves to its opener.
+type Requests struct {
+	Restore func(layout.Layout)
+	// Save asks what to save, and calls saved once that has ended, well or not.
+	Save func(stash bool, saved func(name string))
+}
+
+type shelf struct {
+	desk *state.Desk
+	Requests
+	// entries are the layouts and then the backups, and shown those that the search finds.
+	entries, shown []layout.Entry
+	search         string
+	// texts has the folded titles and URLs of each entry, once there has been a search.
+	texts map[string]string
+
+	cursor, top, height int
+	// listWidth is how much of the screen the list took when last drawn.
+	listWidth int
+	// open is the entry under the cursor, and inside says that it has the keys.
+	open   *contents
+	inside bool
+}
+
+// Open shows the shelf.
+func Open(d *state.Desk, requests Requests) {
+	s := &shelf{desk: d, Requests: requests}
+	s.list("", func() { d.Push(s) })
+}
+
+// list reads the library, and puts the cursor on a name if it is there.
+func (s *shelf) list(name string, then func()) {
+	s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+		layouts, err := s.desk.Client.Library().List()
+		backups, failure := s.desk.Client.Backups(ctx)
+		return func() {
+			s.entries, s.texts, s.open = slices.Concat(layouts, backups), nil, nil
+			if name != "" {
+				s.search, s.inside = "", false
+				s.cursor = max(0, slices.IndexFunc(s.entries, func(e layout.Entry) bool { return e.Name == name }))
+			}
+			if s.find(); then != nil {
+				then()
+			}
+			if err = errors.Join(err, failure); err != nil {
+				s.desk.Fail(err.Error())
+			}
+		}
+	})
+}
+
+// find applies the search to names and, once they have been read, to tabs.
+func (s *shelf) find() {
+	words := strings.Fields(model.Fold(s.search))
+	s.shown = slices.DeleteFunc(slices.Clone(s.entries), func(e layout.Entry) bool {
+		name := model.Fold(e.Name + " " + e.Browser + " " + title(e))
+		return slices.ContainsFunc(words, func(word string) bool {
+			return !strings.Contains(name, word) && !strings.Contains(s.texts[e.Name], word)
+		})
+	})
+	if s.step(0); len(words) > 0 && s.texts == nil {
+		s.index()
+	}
+}
+
+func (s *shelf) index() {
+	s.texts = map[string]string{}
+	entries := s.entries
+	s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+		texts := map[string]string{}
+		for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
+			l, _ := s.desk.Client.Library().Load(entries[i].Name, 0) // Its line says why it cannot be read.
+			var text strings.Builder
+			for _, w := range l.Windows {
+				text.WriteString(w.Name + "\n")
+				for _, g := range w.Groups {
+					text.WriteString(g.Title + "\n")
+				}
+				for _, t := range w.Tabs {
+					text.WriteString(t.Title + "\n" + model.Redact(t.URL) + "\n")
+				}
+			}
+			texts[entries[i].Name] = model.Fold(text.String())
+		}
+		return func() {
+			s.texts = texts
+			s.find()
+		}
+	})
+}
+
+func (s *shelf) step(lines int) {
+	if s.cursor = max(0, min(s.cursor+lines, len(s.shown)-1)); len(s.shown) == 0 {
+		s.open, s.inside = nil, false
+	} else if e := s.shown[s.cursor]; s.open == nil || s.open.entry.Name != e.Name {
+		s.load(e, 0)
+	}
+}
+
+func (s *shelf) Keys() keymap.Mode {
+	if s.inside {
+		return keymap.Saved
+	}
+	return keymap.Layouts
+}
+
+func (s *shelf) Do(action keymap.Action) {
+	if s.inside && s.open.do(s.desk, action) {
+		return
+	}
+	half := max(1, s.height/2)
+	switch action {
+	case "back":
+		s.back()
+	case "down", "up", "page_down", "page_up", "top", "bottom":
+		s.step(map[keymap.Action]int{"down": 1, "up": -1, "page_down": half, "page_up": -half, "top": -tree.Far, "bottom": tree.Far}[action])
+	case "filter":
+		prompt.Search(s.desk, "a layout's name, or a tab in it", s.search, func(text string) error {
+			s.search, s.cursor = text, 0
+			s.find()
+			return nil
+		})
+	case "save", "stash":
+		if s.connected() {
+			s.Save(action == "stash", func(name string) { s.list(name, nil) })
+		}
+	default:
+		s.onEntry(action)
+	}
+}
+
+func (s *shelf) back() {
+	switch {
+	case s.inside:
+		s.inside = false
+	case s.search != "":
+		s.search = ""
+		s.find()
+	default:
+		s.desk.Close(s)
+	}
+}
+
+func (s *shelf) connected() bool {
+	ok := s.desk.Here() != nil && s.desk.Mirror.Err == nil
+	if !ok {
+		s.desk.Refuse("No browser is connected")
+	}
+	return ok
+}
+
+func (s *shelf) onEntry(action keymap.Action) {
+	switch c := s.open; {
+	case c == nil:
+		s.desk.Refuse("There is no layout here: " + s.desk.Keys.Key("save") + " saves one")
+	case action == "delete_layout":
+		s.delete(c.entry)
+	case action == "earlier" && c.earlier+1 < c.entry.Versions:
+		s.load(c.entry, c.earlier+1)
+	case action == "later" && c.earlier > 0:
+		s.load(c.entry, c.earlier-1)
+	case action == "earlier", action == "later":
+		s.desk.Say("There is no " + string(action) + " version")
+	case c.err != nil:
+		s.desk.Refuse(c.err.Error())
+	case c.tree == nil:
+	case action == "accept", action == "unfold", action == "next_pane":
+		s.inside = !s.inside
+	case !s.connected():
+	case action == "others":
+		c.others(s.desk)
+	case action == "restore":
+		if part := c.chosen(); part.TabCount() == 0 {
+			s.desk.Refuse("No tab matches the filter, so there is nothing to restore")
+		} else {
+			s.desk.Close(s)
+			s.Restore(part)
+		}
+	}
+}
+
+func (s *shelf) delete(e layout.Entry) {
+	what, warning := "“"+e.Name+"”", "It has "+model.Count(e.Tabs, "tab")
+	if isBackup(e) {
+		what = "the backup of " + title(e)
+	}
+	if e.Versions > 1 {
+		warning += " and " + model.Count(e.Versions-1, "earlier version")
+	}
+	dialog.Open(s.desk, &dialog.Dialog{
+		Title: "Delete " + what + "?", Warnings: []string{warning + ". Undo brings it back."}, Verb: "delete",
+		Yes: func() {
+			s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+				_, err := s.desk.Client.Delete(ctx, e.Name)
+				return func() {
+					if s.list("", nil); err != nil {
+						s.desk.Fail(err.Error())
+					} else {
+						s.desk.Did("Deleted " + what)
+					}
+				}
+			})
+		},
+	})
+}

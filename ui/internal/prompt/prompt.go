@@ -1,0 +1,87 @@
+// Package prompt asks for one line of text, in place of the status line.
+package prompt
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/internal/input"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+	"github.com/tabtiller/tabtiller/ui/internal/state"
+)
+
+// Prompt is a mode that takes a line.
+type Prompt struct {
+	Desk *state.Desk
+	input.Field
+	// Label comes before the text, Hint stands in for it while it is empty, and
+	// Verb is what accepting does.
+	Label, Hint, Verb string
+	// Check, if set, keeps the prompt open on a text that will not do.
+	Check  func(text string) error
+	Accept func(text string)
+	// Changed, if set, hears the text as it is typed, and Cancel that it was given up.
+	Changed func(text string) error
+	Cancel  func()
+	// Problem is shown above it until the text changes.
+	Problem error
+}
+
+// Keys implements state.Mode.
+func (p *Prompt) Keys() keymap.Mode { return keymap.Typing }
+
+// Do implements state.Mode.
+func (p *Prompt) Do(action keymap.Action) {
+	switch action {
+	case "back":
+		if p.Desk.Close(p); p.Cancel != nil {
+			p.Cancel()
+		}
+	case "accept":
+		if p.Check != nil {
+			p.Problem = p.Check(p.Text())
+		}
+		if p.Problem == nil {
+			if p.Desk.Close(p); p.Accept != nil {
+				p.Accept(p.Text())
+			}
+		}
+	}
+}
+
+// Type implements state.Typist.
+func (p *Prompt) Type(msg tea.Msg) {
+	if p.Field.Type(msg) {
+		if p.Problem = nil; p.Changed != nil {
+			p.Problem = p.Changed(p.Text())
+		}
+	}
+}
+
+// Search opens a prompt that applies a filter as it is typed. Esc puts the old one back.
+func Search(d *state.Desk, hint, old string, apply func(text string) error) {
+	p := &Prompt{Desk: d, Label: "/", Hint: hint, Verb: "keep", Changed: apply}
+	p.Cancel = func() { _ = apply(old) } // It was accepted before.
+	p.Offer(old)
+	d.Push(p)
+}
+
+// Draw implements state.Mode.
+func (p *Prompt) Draw(f *paint.Frame) { p.draw(f, "") }
+
+func (p *Prompt) draw(f *paint.Frame, aside string, hints ...keymap.Hint) {
+	l := f.Line(f.Cols, paint.Plain).Fit(f.Accent+paint.Bold, " "+p.Label, f.Cols/3, nil).Add(paint.Plain, " ")
+	p.Field.Draw(f, l, f.Cols, f.StatusRow(), len(aside)+2, p.Hint)
+	f.Lines[f.StatusRow()] = l.Right(f.Dim, aside+" ").String()
+	if p.Problem != nil {
+		lines := f.Wrap(model.Clean(p.Problem.Error()), f.Cols-4)
+		lines = lines[:min(len(lines), 3)]
+		for i, line := range lines {
+			lines[i] = f.Line(f.Cols, paint.Plain).Add(f.Bad, "   "+line).String()
+		}
+		f.Place(0, f.StatusRow()-len(lines), f.Cols, lines)
+	}
+	keys := p.Desk.Keys
+	f.Footer(append(append([]keymap.Hint{keys.Hint(p.Verb, "accept")}, hints...), keys.Hint("cancel", "back"))...)
+}

@@ -1,0 +1,168 @@
+package tree
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+)
+
+// The signs of a tab's states.
+const (
+	signPinned  = "⚲"
+	signActive  = "●"
+	signMarked  = "✓"
+	signPlaying = "♪"
+	signLoading = "↻"
+	signAsleep  = "☾"
+	signEdited  = "✎"
+	signOwned   = "◆"
+)
+
+// Legend explains the signs.
+const Legend = signActive + " active  " + signPinned + " pinned  " + signPlaying + " playing  " + signEdited + " edited  " +
+	signLoading + " loading  " + signAsleep + " asleep  " + signOwned + " owned"
+
+type badge struct {
+	style paint.Style
+	text  string
+}
+
+// label adds a name and its badges, giving up the name's end to keep them.
+func label(th *paint.Theme, l *paint.Line, style paint.Style, name string, find paint.Finder, leave int, badges []badge) {
+	need := 0
+	for _, b := range badges {
+		need += th.Width(b.text)
+	}
+	l.Fit(style, name, leave+min(need, (l.Room()-leave)*2/3), find)
+	for _, b := range badges {
+		l.Fit(b.style, b.text, leave, nil)
+	}
+}
+
+func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now time.Time) {
+	ageWidth, ageStyle, age := 6, th.Dim, model.Age(r.Tab.Idle(now))
+	if t.Aside != nil {
+		ageWidth = 11
+		ageStyle, age = t.Aside(th, r.Tab)
+	}
+	tab, text, style := r.Tab, r.Tab.Text(), th.Text
+	siteWidth, wide := min(24, l.Room()*3/10), l.Room() >= 110
+	if wide {
+		siteWidth = l.Room() * 2 / 5
+	} else if l.Room() < 44 {
+		siteWidth = 0
+	}
+	switch {
+	case r.Group != nil:
+		l.Add(th.Ink(r.Group.Color), "  ┃ ")
+	case tab.Pinned:
+		l.Add(th.Accent, "  "+signPinned+" ")
+	default:
+		l.Add(paint.Plain, "    ")
+	}
+	switch {
+	case marked:
+		l.Add(th.Mark, signMarked+" ")
+	case tab.Active:
+		l.Add(th.Good, signActive+" ")
+	default:
+		l.Add(paint.Plain, "  ")
+	}
+	if tab.Active {
+		style += paint.Bold
+	} else if tab.Asleep() {
+		style = th.Dim
+	}
+	var find paint.Finder
+	if t.typed != "" {
+		find = t.filter.Highlights
+	}
+	label(th, l, style, text.Title, find, siteWidth+ageWidth+2, tabBadges(th, r))
+	site := text.Host
+	if _, path, ok := strings.Cut(text.URL, site); ok && wide && model.Web(text.URL) {
+		site += model.Clean(model.Unescape(strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")))
+	} else if strings.HasPrefix(text.URL, "chrome-extension:") {
+		site = "extension" // Its host is 32 random letters.
+	}
+	l.Pad(siteWidth+ageWidth).Fit(th.Dim, site, ageWidth, find)
+	l.Right(ageStyle, age+" ")
+}
+
+func tabBadges(th *paint.Theme, r *Row) (badges []badge) {
+	if r.Tab.MutedInfo.Muted {
+		badges = append(badges, badge{th.Warn, " muted"})
+	} else if r.Tab.Audible {
+		badges = append(badges, badge{th.Good, " " + signPlaying})
+	}
+	if r.Tab.Edited {
+		badges = append(badges, badge{th.Warn, " " + signEdited})
+	}
+	if r.Tab.Redirected() && r.Tab.URL != "about:blank" && model.Host(r.Tab.URL) != model.Host(r.Tab.Restored.URL) {
+		badges = append(badges, badge{th.Warn, "  for " + model.Clean(model.Host(r.Tab.Restored.URL))})
+	}
+	if r.Tab.Asleep() {
+		badges = append(badges, badge{th.Dim, " " + signAsleep})
+	} else if r.Tab.Loading() {
+		badges = append(badges, badge{th.Accent, " " + signLoading})
+	}
+	if claim, owned := r.Browser.Notes.Claims[r.Tab.ID]; owned {
+		badges = append(badges, badge{th.Owned, "  " + signOwned + " " + model.Clean(claim.Session)})
+		if s := r.Browser.Notes.Sessions[claim.Session]; s != nil && s.LeftOver() {
+			badges = append(badges, badge{th.Warn, " left over"})
+		}
+	}
+	return badges
+}
+
+func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
+	arrow, style, name := "▾ ", th.Text+paint.Bold, r.Label()
+	if r.Folded {
+		arrow = "▸ "
+	}
+	var badges []badge
+	note := func(when bool, style paint.Style, text string) {
+		if when {
+			badges = append(badges, badge{style, "  " + text})
+		}
+	}
+	switch r.Kind {
+	case GroupRow:
+		l.Add(th.Ink(r.Group.Color), "  "+arrow)
+		style, name = th.Chip(r.Group.Color), " "+name+" "
+		note(th.Colorless(), th.Dim, string(r.Group.Color))
+		note(r.Group.Collapsed, th.Dim, "collapsed")
+		note(r.Group.Shared, th.Warn, "shared")
+	case WindowRow:
+		l.Add(th.Dim, arrow)
+		note(r.Window.ID == r.Browser.LastFocused, th.Good, "focused")
+		note(r.Window.Incognito, th.Owned, "incognito")
+		note(!r.Window.Normal(), th.Warn, model.Clean(r.Window.Type))
+	default:
+		l.Add(th.Dim, arrow)
+		style = th.Accent + paint.Bold
+	}
+	note(marked > 0 && r.Folded, th.Mark, signMarked+" "+strconv.Itoa(marked))
+	count := " " + model.Count(int(r.to-r.from), "tab") + " "
+	if t.typed != "" {
+		count = " " + strconv.Itoa(int(r.to-r.from)) + " of " + strconv.Itoa(size(r)) + " "
+	}
+	label(th, l, style, name, nil, len(count), badges)
+	if r.Kind != GroupRow && l.Room() > len(count) {
+		l.Add(paint.Plain, " ").Fill(th.Border, "─", len(count))
+	}
+	l.Right(th.Dim, count)
+}
+
+// size counts a heading's tabs, shown or not.
+func size(r *Row) int {
+	switch r.Kind {
+	case GroupRow:
+		return len(r.Browser.Members(r.Group))
+	case WindowRow:
+		return len(r.Window.Tabs)
+	}
+	return r.Browser.TabCount()
+}

@@ -1,0 +1,152 @@
+// Package tree is the pane of browsers, windows, groups and tabs: its rows, the
+// cursor, folds, marks and filter. All of them follow ids, never positions.
+package tree
+
+import (
+	"time"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/query"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+)
+
+// Kind is what a row stands for. Each lies inside the one before.
+type Kind uint8
+
+// The kinds of row.
+const (
+	BrowserRow Kind = iota
+	WindowRow
+	GroupRow
+	TabRow
+)
+
+// Key identifies a row. Ids mean something only within one browser.
+type Key struct {
+	Browser string
+	Kind    Kind
+	ID      int
+}
+
+// Row is one line of the tree, with everything that it lies in.
+type Row struct {
+	Browser *model.Browser
+	Window  *model.Window
+	Group   *model.Group
+	Tab     *model.Tab
+	Kind    Kind
+	Folded  bool
+	// from and to are the tabs that it stands for, as a range of Tree.shown.
+	from, to int32
+}
+
+// Key returns the row's identity.
+func (r *Row) Key() Key {
+	k := Key{Browser: r.Browser.ID, Kind: r.Kind}
+	switch r.Kind {
+	case WindowRow:
+		k.ID = int(r.Window.ID)
+	case GroupRow:
+		k.ID = int(r.Group.ID)
+	case TabRow:
+		k.ID = int(r.Tab.ID)
+	}
+	return k
+}
+
+// Label names the row in clean words.
+func (r *Row) Label() string {
+	switch r.Kind {
+	case WindowRow:
+		return r.Browser.WindowLabel(r.Window.ID)
+	case GroupRow:
+		return r.Group.Label()
+	case TabRow:
+		return r.Tab.Text().Title
+	}
+	return model.Clean(r.Browser.Name)
+}
+
+// Tree is the pane's state.
+type Tree struct {
+	// Version changes whenever the rows are rebuilt.
+	Version int
+	// Gap, in move mode, is the drop point to draw.
+	Gap *Gap
+	// Name heads the pane, and Raised says that it has the keys over another tree.
+	Name   string
+	Raised bool
+	// Aside, if set, gives the word that stands in place of a tab's age.
+	Aside func(*paint.Theme, *model.Tab) (paint.Style, string)
+
+	state *model.State
+	rows  []Row
+	// shown is every tab that passes the filter, folded away or not.
+	shown []*model.Tab
+	// heads is every heading, folded away or not, with its tabs in shown.
+	heads []Row
+	runs  map[string]string
+
+	cursor, top, height int
+	// held is the cursor's row. It outlasts a filter that matches nothing.
+	held  place
+	slip  *Slip
+	marks Marks
+	// hidden counts the marks that the filter hides.
+	hidden int
+	// Folds made under a filter last only as long as it does.
+	folds, filterFolds map[Key]fold
+	tints              map[Key]time.Time
+
+	filter query.Query
+	typed  string
+}
+
+// New returns the tree of a state. Call Refresh when that changes shape.
+func New(state *model.State) *Tree {
+	return &Tree{
+		Name: "Tabs", state: state, runs: map[string]string{}, marks: Marks{},
+		folds: map[Key]fold{}, filterFolds: map[Key]fold{}, tints: map[Key]time.Time{},
+	}
+}
+
+// Row returns the cursor's row, or nil if there are no rows.
+func (t *Tree) Row() *Row {
+	if len(t.rows) == 0 {
+		return nil
+	}
+	return &t.rows[t.cursor]
+}
+
+// Filter returns the filter as it was typed, or "" if there is none.
+func (t *Tree) Filter() string { return t.typed }
+
+// SetFilter shows only the tabs that match. A bad query changes nothing.
+func (t *Tree) SetFilter(text string) error {
+	q, err := query.Parse(text)
+	if err != nil {
+		return err
+	}
+	if t.filter, t.typed = q, text; q.Empty() {
+		t.typed = ""
+	}
+	clear(t.filterFolds)
+	t.rebuild(true)
+	return nil
+}
+
+// ShownCount is how many tabs pass the filter.
+func (t *Tree) ShownCount() int { return len(t.shown) }
+
+// Tint highlights a row until a time.
+func (t *Tree) Tint(k Key, until time.Time) { t.tints[k] = until }
+
+// Fade ends the tints whose time is up, and reports whether any are left.
+func (t *Tree) Fade(now time.Time) bool {
+	for k, until := range t.tints {
+		if !until.After(now) {
+			delete(t.tints, k)
+		}
+	}
+	return len(t.tints) > 0
+}
