@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
@@ -25,7 +26,7 @@ func (r *root) View() tea.View {
 		r.desk.DrawStatus(f)
 		r.desk.Mode().Draw(f)
 	}
-	view := tea.View{Content: strings.Join(f.Lines, "\n"), AltScreen: true}
+	view := tea.View{Content: f.String(), AltScreen: true}
 	if r.options.Mouse {
 		view.MouseMode = tea.MouseModeCellMotion
 	}
@@ -49,16 +50,16 @@ func (r *root) drawPanes(f *paint.Frame) {
 	if _, covered := r.desk.Mode().(state.Overlay); covered || mirror.Err != nil && len(mirror.State.Browsers) > 0 {
 		theme = theme.Faded
 	}
-	var lines []string
+	var panes string
 	switch cover := r.desk.Cover(); {
 	case cover != nil:
-		lines = cover.Cover(theme, body.Dx(), body.Dy())
+		panes = cover.Cover(theme, body.Dx(), body.Dy())
 	case len(mirror.State.Browsers) == 0 && !r.browse.Panes.Focused():
-		lines = welcome.View(theme, body.Dx(), body.Dy(), r.fault())
+		panes = welcome.View(theme, body.Dx(), body.Dy(), r.fault())
 	default:
-		lines = r.browse.Panes.View(theme, body)
+		panes = r.browse.Panes.View(theme, body)
 	}
-	f.Place(body.Min.X, body.Min.Y, body.Dx(), lines)
+	f.SetRows(body.Min.Y, strings.Split(panes, "\n"))
 }
 
 func (r *root) drawHeader(f *paint.Frame) {
@@ -80,7 +81,7 @@ func (r *root) drawHeader(f *paint.Frame) {
 		}
 	}
 	l := f.Line(f.Cols, paint.Plain).Fit(f.Brand, " tabtiller ", len(marks), nil)
-	add := func(style paint.Style, text string) { l.Fit(style, text, len(marks), nil) }
+	add := func(style lipgloss.Style, text string) { l.Fit(style, text, len(marks), nil) }
 	switch {
 	case !mirror.Heard:
 		add(f.Dim, "  ○ connecting")

@@ -1,6 +1,5 @@
 // Package clipboard copies text with the system's own tool, for the terminals
-// that ignore OSC 52. It looks for the tool only when there is text to copy:
-// the usual library does so as the program starts, on every command.
+// that ignore OSC 52. Unlike the usual library, it can be cancelled, and times out.
 package clipboard
 
 import (

@@ -3,6 +3,7 @@ package actions
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -21,15 +22,19 @@ func (b *Browse) lossy() *model.Browser {
 }
 
 // banner draws what waits for the person, in at most a height.
-func (b *Browse) banner(th *paint.Theme, width, height int) []string {
-	lines, browser := b.asks.View(th, width, height), b.lossy()
-	if browser == nil || height-len(lines) < 3 {
-		return lines
+func (b *Browse) banner(th *paint.Theme, width, height int) string {
+	waiting := b.asks.View(th, width, height)
+	height -= paint.Height(waiting)
+	browser := b.lossy()
+	if browser == nil || height < 3 {
+		return waiting
 	}
 	loss := browser.Notes.Loss
-	offer := b.key("recover") + " restores the missing " + model.Count(loss.Tabs-loss.Back, "tab") + " · " + b.key("dismiss") + " dismisses this · " + b.key("layouts") + " shows them"
-	box := paint.Box{Width: width, Title: loss.Describe(browser.Name), Raised: true, Lines: th.Paragraph(th.Warn, offer, width-2)}
-	return append(lines, th.Box(box.Sized(min(len(box.Lines), height-len(lines)-2)))...)
+	offer := fmt.Sprintf("%s restores the missing %s · %s dismisses this · %s shows them",
+		b.key("recover"), model.Count(loss.Tabs-loss.Back, "tab"), b.key("dismiss"), b.key("layouts"))
+	box := paint.Box{Width: width, Title: loss.Describe(browser.Name), Raised: true}
+	box.Lines = th.Paragraph(th.Warn, offer, width-2)
+	return paint.Stack(waiting, th.Box(box.Sized(min(len(box.Lines), height-2))))
 }
 
 // recover restores what a crash or a quit took.

@@ -3,6 +3,7 @@ package dialog
 
 import (
 	"cmp"
+	"strings"
 
 	"charm.land/bubbles/v2/viewport"
 
@@ -30,9 +31,6 @@ type Dialog struct {
 	desk  *state.Desk
 	view  viewport.Model
 	width int
-	// shown is Lines as they fit in a width of fitted.
-	shown  []string
-	fitted int
 }
 
 // Open shows a dialog. Its text need not be clean.
@@ -61,18 +59,8 @@ func (g *Dialog) Do(action keymap.Action) {
 		g.answer(g.Yes)
 	case "no", "back":
 		g.answer(g.No)
-	case "down":
-		g.view.ScrollDown(1)
-	case "up":
-		g.view.ScrollUp(1)
-	case "page_down":
-		g.view.HalfPageDown()
-	case "page_up":
-		g.view.HalfPageUp()
-	case "top":
-		g.view.GotoTop()
-	case "bottom":
-		g.view.GotoBottom()
+	default:
+		g.view.SetYOffset(g.view.YOffset() + action.Scroll(g.view.Height()))
 	}
 }
 
@@ -82,41 +70,46 @@ func (g *Dialog) answer(then func()) {
 	}
 }
 
-func (g *Dialog) fit(th *paint.Theme, width int) {
-	if g.fitted == width {
+// setWidth gives the viewport the lines as they fit in a width, which includes its padding.
+func (g *Dialog) setWidth(th *paint.Theme, width int) {
+	if g.view.Width() == width {
 		return
 	}
-	if g.fitted, g.shown = width, g.Lines; g.Wrap {
-		g.shown = nil
-		for _, line := range g.Lines {
-			g.shown = append(g.shown, th.Wrap(line, width)...)
+	var lines []string
+	for _, line := range g.Lines {
+		if g.Wrap {
+			lines = append(lines, th.Wrap(line, width-2)...)
+		} else {
+			lines = append(lines, line)
 		}
 	}
-	g.view.SetContentLines(g.shown)
+	for i, line := range lines {
+		lines[i] = th.Truncate(line, width-2)
+	}
+	g.view.Style = paint.Plain.Padding(0, 1)
+	g.view.SetWidth(width)
+	g.view.SetContentLines(lines)
 }
 
 // Draw implements state.Mode.
 func (g *Dialog) Draw(f *paint.Frame) {
-	keys, width := g.desk.Keys, f.Overlay(g.width, 0).Dx()
-	box := paint.Box{Width: width, Title: g.Title}
-	g.fit(f.Theme, width-4)
-	add := func(style paint.Style, text string) {
-		box.Lines = append(box.Lines, f.Line(width-2, paint.Plain).Fit(style, " "+text, 1, nil).String())
-	}
+	keys := g.desk.Keys
+	box := paint.Box{Width: f.Overlay(g.width, 0).Dx(), Title: g.Title}
+	inner := box.Width - 2
+	g.setWidth(f.Theme, inner)
 	for _, warning := range g.Warnings {
-		for _, line := range f.Wrap(warning, width-4) {
-			add(f.Warn, line)
-		}
+		box.Lines = append(box.Lines, f.Paragraph(f.Warn, warning, inner)...)
 	}
 	if len(g.Warnings) > 0 && len(g.Lines) > 0 {
-		add(paint.Plain, "")
+		box.Lines = append(box.Lines, strings.Repeat(" ", inner))
 	}
-	area := f.Overlay(g.width, 2+len(box.Lines)+len(g.shown))
+	box.Total = len(box.Lines) + g.view.TotalLineCount()
+	area := f.Overlay(g.width, 2+box.Total)
 	g.view.SetHeight(max(1, area.Dy()-2-len(box.Lines)))
-	g.view.SetYOffset(g.view.YOffset())
-	box.Top, box.Total = g.view.YOffset(), len(box.Lines)+len(g.shown)
-	for _, line := range g.shown[box.Top:min(len(g.shown), box.Top+g.view.Height())] {
-		add(f.Text, line)
+	g.view.SetYOffset(g.view.YOffset()) // The new height may have put it out of range.
+	box.Top = g.view.YOffset()
+	if len(g.Lines) > 0 {
+		box.Lines = append(box.Lines, strings.Split(g.view.View(), "\n")...)
 	}
 	var hints []keymap.Hint
 	last := keys.Hint("close", "back")

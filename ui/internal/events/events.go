@@ -111,10 +111,7 @@ func (p *Pane) selected() *eventlog.Record {
 
 // Do does an action, and reports whether the tree should have the keys now.
 func (p *Pane) Do(action keymap.Action) (leave bool) {
-	half := max(1, len(p.drawn)/2)
 	switch action {
-	case "down", "up", "page_down", "page_up", "top":
-		p.Scroll(map[keymap.Action]int{"down": 1, "up": -1, "page_down": half, "page_up": -half, "top": -maxLines}[action])
 	case "bottom":
 		p.paused = nil
 	case "pause":
@@ -143,6 +140,10 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 		p.log, p.paused = log{}, nil
 	case "back":
 		return true
+	default:
+		if lines := action.Scroll(len(p.drawn)); lines != 0 {
+			p.Scroll(lines)
+		}
 	}
 	return false
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/eventlog"
@@ -23,7 +25,7 @@ func linesOf(r *eventlog.Record) int {
 }
 
 // View draws the pane, border included. Only the lines in view are put into words.
-func (p *Pane) View(th *paint.Theme, width, height int, focused bool) []string {
+func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
 	box := paint.Box{Width: width, Title: "Events", Raised: focused}
 	inner, room := width-2, height-2
 	var records []*eventlog.Record
@@ -91,10 +93,10 @@ func (p *Pane) label(box *paint.Box) {
 	}
 }
 
-func tone(th *paint.Theme, r *eventlog.Record) (kind, text paint.Style) {
+func tone(th *paint.Theme, r *eventlog.Record) (kind, text lipgloss.Style) {
 	switch {
 	case r.Kind == eventlog.Action:
-		return th.Owned + paint.Bold, th.Text + paint.Bold
+		return th.Owned.Bold(true), th.Text.Bold(true)
 	case r.Kind == eventlog.Lost, r.Level == "error":
 		return th.Bad, th.Bad
 	case r.Level == "warning":
@@ -122,9 +124,9 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 	if width < 46 {
 		clock = "15:04"
 	}
-	w, l, count := r.Words(), th.Line(width, paint.Plain).Add(paint.Plain, " "), " "
+	w, l, count := r.Words(), th.FastLine(width, paint.Plain).Add(paint.Plain, " "), " "
 	if cursor {
-		l = th.Line(width, th.Cursor).Add(th.Accent+paint.Bold, "›")
+		l = th.FastLine(width, th.Cursor).Add(th.Accent.Bold(true), "›")
 	}
 	if r.Count > 1 {
 		count = " ×" + strconv.Itoa(r.Count) + " "
@@ -145,7 +147,7 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 	}
 	lines := []string{l.Right(th.Warn, count).String()}
 	for i, call := range w.Calls[:linesOf(r)-1] {
-		l, branch, style := th.Line(width, paint.Plain).Pad(width-len(clock)-2), "├ ", th.Dim
+		l, branch, style := th.FastLine(width, paint.Plain).Pad(width-len(clock)-2), "├ ", th.Dim
 		if i == linesOf(r)-2 {
 			branch = "╰ "
 		}

@@ -1,38 +1,46 @@
-// Package input is one line of text being typed, with the usual editing keys.
-// The text input of Bubbles is not used: its clipboard searches PATH as the
-// program starts, which every one-shot command would pay for.
+// Package input adapts the text input of Bubbles: it cleans what is typed or pasted,
+// hides the password of a URL, and can start with its text selected.
 package input
 
 import (
 	"image"
 	"slices"
 	"strings"
-	"unicode"
 
+	"charm.land/bubbles/v2/key"
+	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
-// Field is the text and its caret. The zero value is empty.
+// Field is one line of text being typed. The zero value is empty.
 type Field struct {
-	text  []rune
-	caret int
+	input textinput.Model
 	// selected says that typing replaces the whole text.
 	selected bool
 }
 
-// Text returns what was typed. It is clean.
-func (f *Field) Text() string { return string(f.text) }
-
-// Set replaces the text.
-func (f *Field) Set(text string) {
-	f.text = []rune(model.Clean(text))
-	f.caret, f.selected = len(f.text), false
+func newInput(text string) textinput.Model {
+	input := textinput.New()
+	input.Prompt = ""
+	input.SetStyles(textinput.Styles{})
+	input.SetVirtualCursor(false)
+	input.KeyMap.Paste.Unbind() // It would run a clipboard program. The terminal's own paste works.
+	input.Focus()
+	input.SetValue(text)
+	return input
 }
 
-// Offer sets a text that typing replaces, and that any other key starts to edit.
+// Text returns what was typed. It is clean.
+func (f *Field) Text() string { return f.input.Value() }
+
+// Set replaces the text.
+func (f *Field) Set(text string) { *f = Field{input: newInput(model.Clean(text))} }
+
+// Offer sets a text and selects it: typing replaces it, and any other key starts to edit it.
 func (f *Field) Offer(text string) {
 	f.Set(text)
 	f.selected = text != ""
@@ -40,100 +48,75 @@ func (f *Field) Offer(text string) {
 
 // Type takes a key or a paste, and reports whether the text changed.
 func (f *Field) Type(msg tea.Msg) bool {
+	if !f.input.Focused() {
+		f.Set("") // It is the zero value.
+	}
 	before := f.Text()
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
 		f.insert(strings.Trim(strings.ReplaceAll(msg.Content, "\r\n", "\n"), "\r\n"))
 	case tea.KeyPressMsg:
-		if msg.Text != "" && msg.Mod&(tea.ModCtrl|tea.ModAlt) == 0 {
-			f.insert(msg.Text)
-		} else {
-			f.edit(msg.String())
-		}
+		f.press(msg)
 	}
 	f.selected = false
 	return f.Text() != before
 }
 
+func (f *Field) press(msg tea.KeyPressMsg) {
+	switch {
+	case msg.Text != "" && msg.Mod&(tea.ModCtrl|tea.ModAlt) == 0:
+		f.insert(msg.Text)
+	case f.selected && key.Matches(msg, f.input.KeyMap.DeleteCharacterBackward):
+		f.Set("")
+	default:
+		msg.Text = "" // A key with ctrl or alt never types.
+		f.input, _ = f.input.Update(msg)
+	}
+}
+
+// insert passes text on as a paste, so that it cannot be taken for the name of a key.
 func (f *Field) insert(text string) {
 	if f.selected {
 		f.Set("")
 	}
-	typed := []rune(model.Clean(text))
-	f.text = slices.Insert(f.text, f.caret, typed...)
-	f.caret += len(typed)
+	f.input, _ = f.input.Update(tea.PasteMsg{Content: model.Clean(text)})
 }
 
-func (f *Field) edit(key string) {
-	to, erase := f.caret, false
-	switch key {
-	case "left", "ctrl+b":
-		to--
-	case "right", "ctrl+f":
-		to++
-	case "home", "ctrl+a":
-		to = 0
-	case "end", "ctrl+e":
-		to = len(f.text)
-	case "alt+b", "alt+left", "ctrl+left":
-		to = f.word(-1)
-	case "alt+f", "alt+right", "ctrl+right":
-		to = f.word(1)
-	case "backspace", "shift+backspace", "ctrl+h":
-		if to, erase = to-1, true; f.selected {
-			to = 0
-		}
-	case "delete", "ctrl+d":
-		to, erase = to+1, true
-	case "ctrl+w", "alt+backspace", "ctrl+backspace":
-		to, erase = f.word(-1), true
-	case "alt+d":
-		to, erase = f.word(1), true
-	case "ctrl+u":
-		to, erase = 0, true
-	case "ctrl+k":
-		to, erase = len(f.text), true
+// redacted returns the text with its passwords hidden, and the caret's position in that.
+func (f *Field) redacted() (text string, caret int) {
+	text = model.Redact(f.Text())
+	typed, shown := []rune(f.Text()), []rune(text)
+	caret = f.input.Position()
+	if slices.Equal(typed, shown) {
+		return text, caret
 	}
-	if to = max(0, min(to, len(f.text))); erase {
-		f.text = slices.Delete(f.text, min(to, f.caret), max(to, f.caret))
-		to = min(to, f.caret)
+	same := 0
+	for same < min(len(shown), caret) && shown[same] == typed[same] {
+		same++
 	}
-	f.caret = to
-}
-
-// word returns the far end of the word before the caret (-1) or after it (1).
-func (f *Field) word(way int) int {
-	at := f.caret
-	for _, space := range []bool{true, false} {
-		for i := at + min(way, 0); i >= 0 && i < len(f.text) && unicode.IsSpace(f.text[i]) == space; i += way {
-			at += way
-		}
-	}
-	return at
+	return text, max(same, caret+len(shown)-len(typed))
 }
 
 // Draw adds the text, or a hint if there is none, to a line that ends at column
-// right of row y. It leaves some cells free, and puts the frame's caret there.
-func (f *Field) Draw(frame *paint.Frame, l *paint.Line, right, y, leave int, hint string) {
-	// A password is hidden before the text scrolls, which could cut its URL's scheme off.
-	if shown := []rune(model.Redact(f.Text())); !slices.Equal(shown, f.text) {
-		same := 0
-		for same < min(len(shown), f.caret) && shown[same] == f.text[same] {
-			same++
-		}
-		f = &Field{text: shown, caret: max(same, f.caret+len(shown)-len(f.text)), selected: f.selected}
+// right of row y, keeping reserve cells free. It sets the frame's caret.
+func (f *Field) Draw(frame *paint.Frame, l *paint.Line, right, y, reserve int, hint string) {
+	frame.Caret = &image.Point{X: right - l.Room(), Y: y}
+	if f.Text() == "" {
+		l.Fit(frame.Dim, hint, reserve, nil)
+		return
 	}
-	room := l.Room() - leave
-	from := max(0, min(f.caret, f.caret-room+1))
-	for from < f.caret && frame.Width(string(f.text[from:f.caret])) >= room {
-		from++
-	}
-	frame.Caret = &image.Point{X: right - l.Room() + frame.Width(string(f.text[from:f.caret])), Y: y}
+	// Passwords are hidden before the text scrolls, which could cut a URL's scheme off.
+	text, caret := f.redacted()
+	room := l.Room() - reserve
+	view := newInput(text)
+	view.SetWidth(max(1, room-1))
+	view.CursorStart()
+	view.SetCursor(caret)
+	visible := ansi.Strip(view.View())
+	frame.Caret.X += max(0, min(room-1, frame.Width(ansi.Truncate(visible, view.Cursor().X, ""))))
 	style := frame.Text
 	if f.selected {
 		style = frame.Cursor
 	}
-	if l.Fit(style, string(f.text[from:min(len(f.text), f.caret+max(0, room)+1)]), leave, nil); len(f.text) == 0 {
-		l.Fit(frame.Dim, hint, leave, nil)
-	}
+	l.Fit(style, strings.TrimRight(visible, " "), reserve, nil)
 }

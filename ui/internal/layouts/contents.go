@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -37,7 +39,7 @@ func (s *shelf) load(e layout.Entry, earlier int) {
 		t := tree.New(&model.State{Browsers: []*model.Browser{l.Browser()}})
 		t.Refresh()
 		t.UnfoldAll()
-		t.Step(-tree.Far)
+		t.Step(-keymap.Far)
 		return func() {
 			if c.err = err; err != nil {
 				return
@@ -69,7 +71,7 @@ func (s *shelf) Follow() {
 	})
 }
 
-func (c *contents) standing(th *paint.Theme, tab *model.Tab) (paint.Style, string) {
+func (c *contents) standing(th *paint.Theme, tab *model.Tab) (lipgloss.Style, string) {
 	if int(tab.ID) > len(c.difference.Tabs) {
 		return paint.Plain, ""
 	}

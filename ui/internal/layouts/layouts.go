@@ -15,7 +15,6 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/dialog"
 	"github.com/tabtiller/tabtiller/ui/internal/prompt"
 	"github.com/tabtiller/tabtiller/ui/internal/state"
-	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
 // Requests are the changes to the browser that the shelf leaves to its opener.
@@ -128,12 +127,13 @@ func (s *shelf) Do(action keymap.Action) {
 	if s.inside && s.open.do(s.desk, action) {
 		return
 	}
-	half := max(1, s.height/2)
+	if lines := action.Scroll(s.height); lines != 0 {
+		s.step(lines)
+		return
+	}
 	switch action {
 	case "back":
 		s.back()
-	case "down", "up", "page_down", "page_up", "top", "bottom":
-		s.step(map[keymap.Action]int{"down": 1, "up": -1, "page_down": half, "page_up": -half, "top": -tree.Far, "bottom": tree.Far}[action])
 	case "filter":
 		prompt.Search(s.desk, "a layout's name, or a tab in it", s.search, func(text string) error {
 			s.search, s.cursor = text, 0

@@ -22,7 +22,7 @@ func title(e layout.Entry) string {
 }
 
 // Cover implements state.Cover.
-func (s *shelf) Cover(th *paint.Theme, width, height int) []string {
+func (s *shelf) Cover(th *paint.Theme, width, height int) string {
 	const pairWidth = 76
 	switch {
 	case width >= pairWidth:
@@ -36,7 +36,7 @@ func (s *shelf) Cover(th *paint.Theme, width, height int) []string {
 	return s.drawList(th, width, height)
 }
 
-func (s *shelf) drawList(th *paint.Theme, width, height int) []string {
+func (s *shelf) drawList(th *paint.Theme, width, height int) string {
 	s.height = height - 2
 	s.top = max(0, s.cursor+1-s.height, min(s.top, s.cursor, len(s.shown)-s.height))
 	box := paint.Box{Width: width, Title: "Layouts and backups", Raised: !s.inside, Top: s.top, Total: len(s.shown), Note: "no backup yet"}
@@ -77,7 +77,7 @@ func (s *shelf) drawList(th *paint.Theme, width, height int) []string {
 	return th.Box(box.Sized(s.height))
 }
 
-func (s *shelf) drawContents(th *paint.Theme, width, height int) []string {
+func (s *shelf) drawContents(th *paint.Theme, width, height int) string {
 	c, box := s.open, paint.Box{Width: width}
 	if c == nil || c.tree == nil {
 		if c != nil && c.err != nil {
@@ -94,7 +94,7 @@ func (s *shelf) drawContents(th *paint.Theme, width, height int) []string {
 	}
 	c.tree.Raised = s.inside
 	if rest := height - len(box.Lines) - 2; rest >= 5 {
-		return append(c.tree.View(th, width, rest, time.Now()), th.Box(box)...)
+		return paint.Stack(c.tree.View(th, width, rest, time.Now()), th.Box(box))
 	}
 	return c.tree.View(th, width, height, time.Now())
 }

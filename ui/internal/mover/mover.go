@@ -3,6 +3,7 @@
 package mover
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tabtiller/tabtiller/keymap"
@@ -86,12 +87,14 @@ func (m *mover) seen(at int) bool {
 	return next != heading
 }
 
-// step passes up to n places that are seen and that stop accepts.
-func (m *mover) step(way, n int, stop func(at int) bool) {
-	for at := m.at + way; at >= 0 && at < len(m.drops) && n > 0; at += way {
+// step moves n drop points down, or up if n is negative. It counts only those that
+// are visible and, unless stop is nil, that stop accepts.
+func (m *mover) step(n int, stop func(at int) bool) {
+	way := cmp.Compare(n, 0)
+	for at := m.at + way; at >= 0 && at < len(m.drops) && n != 0; at += way {
 		if m.seen(at) && (stop == nil || stop(at)) {
 			m.goTo(at)
-			n--
+			n -= way
 		}
 	}
 }
@@ -105,34 +108,26 @@ func (m *mover) opensHeading(at int) bool {
 func (m *mover) Keys() keymap.Mode { return keymap.Move }
 
 func (m *mover) Do(action keymap.Action) {
-	switch half := m.desk.Tree.HalfPage(); action {
+	switch action {
 	case "back":
 		m.close()
 	case "accept":
 		m.close()
 		m.move(m.part.Intent(m.gap.Intent(nil)))
-	case "down":
-		m.step(1, 1, nil)
-	case "up":
-		m.step(-1, 1, nil)
-	case "page_down":
-		m.step(1, half, nil)
-	case "page_up":
-		m.step(-1, half, nil)
 	case "bottom":
 		m.goTo(len(m.drops) - 1)
-	case "top":
-		m.step(-1, tree.Far, nil)
 	case "next_heading":
-		m.step(1, 1, m.opensHeading)
+		m.step(1, m.opensHeading)
 	case "previous_heading":
-		m.step(-1, 1, m.opensHeading)
+		m.step(-1, m.opensHeading)
+	default:
+		m.step(action.Scroll(m.desk.Tree.Height()), nil)
 	}
 }
 
 func (m *mover) Draw(f *paint.Frame) {
 	b, keys := m.part.Browser, m.desk.Keys
-	l := f.Line(f.Cols, paint.Plain).Add(f.Accent+paint.Bold, " Move ").Fit(f.Text, m.gap.Label, f.Cols/2, nil)
+	l := f.Line(f.Cols, paint.Plain).Add(f.Accent.Bold(true), " Move ").Fit(f.Text, m.gap.Label, f.Cols/2, nil)
 	l.Add(f.Dim, " to ").Add(f.Text, b.WindowLabel(m.gap.Window))
 	if g := b.Groups[m.gap.Group]; g != nil {
 		l.Add(f.Dim, ", into ").Add(f.Ink(g.Color), g.Label())

@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -11,73 +12,83 @@ type Box struct {
 	// Width counts the border; each of Lines is two cells narrower.
 	Width int
 	Lines []string
-	// The labels: top left, top right, bottom left and bottom right.
+	// The labels in the border. Title is at the top left.
 	Title, Corner, Note, Count string
-	// Top and Total, if the content is longer than Lines, draw a scroll bar.
+	// A scroll bar is drawn if Total, the length of the content, is more than len(Lines).
 	Top, Total int
-	// Raised marks the box that has the keys.
+	// Raised marks the box that has the keyboard focus.
 	Raised bool
 }
 
-// Sized returns the box with its lines cut, or filled up with blank ones, to a number.
+// Sized returns the box with exactly this many lines, cut off or padded with blank ones.
 func (b Box) Sized(lines int) Box {
 	b.Lines = b.Lines[:min(len(b.Lines), lines)]
-	for blank := strings.Repeat(" ", b.Width-2); len(b.Lines) < lines; {
-		b.Lines = append(b.Lines, blank)
+	for len(b.Lines) < lines {
+		b.Lines = append(b.Lines, strings.Repeat(" ", b.Width-2))
 	}
 	return b
 }
 
-// Paragraph wraps clean text into lines of a width, with a margin on both sides.
-func (t *Theme) Paragraph(style Style, text string, width int) []string {
-	lines := t.Wrap(text, width-2)
-	for i, line := range lines {
-		lines[i] = t.Line(width, Plain).Add(style, " "+line).String()
-	}
-	return lines
-}
-
-// Beside joins two blocks of the same height, side by side.
-func Beside(left, right []string) []string {
-	for i := range left {
-		left[i] += right[i]
-	}
-	return left
-}
-
-// Box draws a box.
-func (t *Theme) Box(b Box) []string {
-	edge, border, thumb := lipgloss.RoundedBorder(), t.Border, t.Dim
+// Box draws a box. It renders the pieces of the Lip Gloss border one by one, because
+// Style.Border has no labels, no scroll bar and no faint attribute. That also measures
+// every line, for 0.3 ms a screen, which the filter's keys cannot spare (BenchmarkBorder).
+func (t *Theme) Box(b Box) string {
+	border := lipgloss.RoundedBorder()
+	style, thumb := t.Border, t.Dim
 	if b.Raised {
-		border, thumb = t.Accent, t.Accent
+		style, thumb = t.Accent, t.Accent
 	}
-	rule := func(left, right string, style Style, label, aside string) string {
-		l := t.Line(b.Width, Plain).Add(border, left+edge.Top)
-		if aside != "" {
-			aside = " " + aside + " "
+	edge := func(left, right string, labelStyle lipgloss.Style, leftLabel, rightLabel string) string {
+		l := t.Line(b.Width, Plain).Add(style, left+border.Top)
+		if rightLabel != "" {
+			rightLabel = " " + rightLabel + " "
 		}
-		leave := min(t.Width(aside), b.Width/2) + 2
-		if label == "" {
-			leave = t.Width(aside) + 2
-		} else {
-			l.Add(Plain, " ").Fit(style, label, leave+2, nil).Add(Plain, " ")
+		reserve := t.Width(rightLabel) + 2
+		if leftLabel != "" {
+			reserve = min(reserve, b.Width/2+2)
+			l.Add(Plain, " ").Fit(labelStyle, leftLabel, reserve+2, nil).Add(Plain, " ")
 		}
-		return l.Fill(border, edge.Top, leave).Fit(t.Dim, aside, 2, nil).Fill(border, edge.Top, 1).Add(border, right).String()
+		l.Fill(style, border.Top, reserve).Fit(t.Dim, rightLabel, 2, nil)
+		return l.Fill(style, border.Top, 1).Add(style, right).String()
 	}
-	from, to, n := 0, 0, len(b.Lines)
-	if b.Total > n {
-		size := max(1, n*n/b.Total)
-		from = ((n-size)*b.Top + (b.Total-n)/2) / (b.Total - n)
-		to = from + size
-	}
-	side, bar := string(border)+edge.Left+reset, string(thumb)+"┃"+reset
-	lines := append(make([]string, 0, n+2), rule(edge.TopLeft, edge.TopRight, t.Text+Bold, b.Title, b.Corner))
+	top := edge(border.TopLeft, border.TopRight, t.Text.Bold(true), b.Title, b.Corner)
+	bottom := edge(border.BottomLeft, border.BottomRight, t.Dim, b.Note, b.Count)
+	left := style.Render(border.Left)
+	right := b.scrollBar(style.Render(border.Right), thumb.Render(lipgloss.ThickBorder().Right))
+	lines := []string{top}
 	for i, line := range b.Lines {
-		if i >= from && i < to {
-			lines = append(lines, side+line+bar)
-		} else {
-			lines = append(lines, side+line+side)
+		lines = append(lines, left+line+right[i])
+	}
+	return strings.Join(append(lines, bottom), "\n")
+}
+
+// scrollBar returns the cells of the right edge.
+func (b Box) scrollBar(track, thumb string) []string {
+	height := len(b.Lines)
+	cells := slices.Repeat([]string{track}, height)
+	if hidden := b.Total - height; hidden > 0 {
+		size := max(1, height*height/b.Total)
+		from := ((height-size)*b.Top + hidden/2) / hidden
+		for i := from; i < min(height, from+size); i++ {
+			cells[i] = thumb
 		}
 	}
-	return append(lines, rule(edge.BottomLeft, edge.BottomRight, t.Dim, b.Note, b.Count))
+	return cells
+}
+
+// Beside joins blocks from left to right.
+func Beside(blocks ...string) string { return lipgloss.JoinHorizontal(lipgloss.Top, blocks...) }
+
+// Stack joins blocks from top to bottom, leaving out the empty ones.
+func Stack(blocks ...string) string {
+	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
+	return lipgloss.JoinVertical(lipgloss.Left, blocks...)
+}
+
+// Height is how many rows a block takes in a Stack.
+func Height(block string) int {
+	if block == "" {
+		return 0
+	}
+	return lipgloss.Height(block)
 }

@@ -18,7 +18,7 @@ const wide = 140
 
 // content is what a pane beside the tree shows.
 type content interface {
-	View(th *paint.Theme, width, height int, focused bool) []string
+	View(th *paint.Theme, width, height int, focused bool) string
 	// Do reports whether the tree should have the keys now.
 	Do(keymap.Action) (leave bool)
 	Scroll(lines int)
@@ -39,7 +39,7 @@ type pane struct {
 // Panes is the main screen.
 type Panes struct {
 	// Banner draws what waits for the person, in at most a height, under the tree.
-	Banner func(th *paint.Theme, width, height int) []string
+	Banner func(th *paint.Theme, width, height int) string
 
 	desk            *state.Desk
 	general         func(keymap.Action)

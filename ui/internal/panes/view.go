@@ -15,13 +15,13 @@ const (
 )
 
 // View draws the tree and the panes that fit.
-func (p *Panes) View(th *paint.Theme, body image.Rectangle) []string {
+func (p *Panes) View(th *paint.Theme, body image.Rectangle) string {
 	banner := p.Banner(th, body.Dx(), body.Dy()-max(3, body.Dy()*2/5))
-	body.Max.Y -= len(banner)
-	return append(p.share(th, body, len(banner) > 0), banner...)
+	body.Max.Y -= paint.Height(banner)
+	return paint.Stack(p.share(th, body, banner != ""), banner)
 }
 
-func (p *Panes) share(th *paint.Theme, body image.Rectangle, crowded bool) []string {
+func (p *Panes) share(th *paint.Theme, body image.Rectangle, crowded bool) string {
 	p.events.area, p.preview.area = image.Rectangle{}, image.Rectangle{}
 	width, height := body.Dx(), body.Dy()
 	switch {
@@ -30,7 +30,7 @@ func (p *Panes) share(th *paint.Theme, body image.Rectangle, crowded bool) []str
 		return paint.Beside(p.desk.Tree.View(th, width-body.Dx(), height, time.Now()), p.sides(th, body, true))
 	case p.Shown() && height >= pairHeight && (!crowded || height >= 2*pairHeight):
 		body.Min.Y = body.Max.Y - height*9/20
-		return append(p.desk.Tree.View(th, width, height-body.Dy(), time.Now()), p.sides(th, body, false)...)
+		return paint.Stack(p.desk.Tree.View(th, width, height-body.Dy(), time.Now()), p.sides(th, body, false))
 	case p.focus != nil:
 		return p.focus.view(th, body)
 	}
@@ -38,13 +38,13 @@ func (p *Panes) share(th *paint.Theme, body image.Rectangle, crowded bool) []str
 }
 
 // sides fills an area with both panes or, failing room, with the one that matters most.
-func (p *Panes) sides(th *paint.Theme, area image.Rectangle, stacked bool) []string {
+func (p *Panes) sides(th *paint.Theme, area image.Rectangle, stacked bool) string {
 	first, second := area, area
 	switch both := p.events.shown && p.preview.shown; {
 	case both && stacked && area.Dy() >= pairHeight:
 		first.Max.Y = area.Min.Y + area.Dy()/2
 		second.Min.Y = first.Max.Y
-		return append(p.events.view(th, first), p.preview.view(th, second)...)
+		return paint.Stack(p.events.view(th, first), p.preview.view(th, second))
 	case both && !stacked && area.Dx() >= pairWidth:
 		first.Max.X = area.Min.X + area.Dx()*11/20
 		second.Min.X = first.Max.X
@@ -55,7 +55,7 @@ func (p *Panes) sides(th *paint.Theme, area image.Rectangle, stacked bool) []str
 	return p.preview.view(th, area)
 }
 
-func (s *pane) view(th *paint.Theme, area image.Rectangle) []string {
+func (s *pane) view(th *paint.Theme, area image.Rectangle) string {
 	s.area = area
 	return s.View(th, area.Dx(), area.Dy(), s.all.focus == s)
 }

@@ -60,7 +60,7 @@ func (p *Picker) drawItem(f *paint.Frame, l *paint.Line, item Item, highlight bo
 		find = p.matcher.find
 	}
 	if leave := l.Room() - p.KeysWidth; p.KeysWidth > 0 {
-		l.Fit(f.Accent+paint.Bold, item.Keys, leave+1, nil).Pad(leave)
+		l.Fit(f.Accent.Bold(true), item.Keys, leave+1, nil).Pad(leave)
 	}
 	style, aside, detail := f.Text, 1, min(p.DetailWidth, l.Room()/2)
 	if item.Color != "" {

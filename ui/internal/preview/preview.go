@@ -6,8 +6,9 @@ import (
 	"context"
 	"time"
 
+	"charm.land/bubbles/v2/viewport"
+
 	"github.com/tabtiller/tabtiller/keymap"
-	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
@@ -21,9 +22,9 @@ type Pane struct {
 	// wanted is what the cursor is on, and text what is known of it so far.
 	wanted subject
 	text   text
+	body   body
 	// reading counts the changes of wanted, so that a late answer is known as such.
-	reading     int
-	top, height int
+	reading int
 }
 
 // subject is a row, with all of it that calls for a new reading when it changes.
@@ -35,7 +36,7 @@ type subject struct {
 }
 
 // New returns the pane.
-func New(d *state.Desk) *Pane { return &Pane{desk: d} }
+func New(d *state.Desk) *Pane { return &Pane{desk: d, body: body{view: viewport.New()}} }
 
 // Track follows the cursor. While the pane is not shown, it reads nothing.
 func (p *Pane) Track(shown bool) {
@@ -52,7 +53,8 @@ func (p *Pane) Track(shown bool) {
 		return
 	}
 	if now.key != p.wanted.key || now.url != p.wanted.url {
-		p.text, p.top = text{}, 0
+		p.show(text{})
+		p.body.offset = 0
 	}
 	p.wanted = now
 	p.reading++
@@ -75,7 +77,7 @@ func (p *Pane) read() {
 	switch {
 	case r == nil || r.Key() != p.wanted.key:
 	case r.Tab == nil:
-		p.text = summary(p.desk.Tree.Under(r).Tabs)
+		p.show(summary(p.desk.Tree.Under(r).Tabs))
 	default:
 		p.text.count = "reading…"
 		client, id := p.desk.Client.On(r.Browser.ID), r.Tab.ID
@@ -87,26 +89,30 @@ func (p *Pane) read() {
 			}
 			return func() {
 				if reading == p.reading {
-					p.text = read
+					p.show(read)
 				}
 			}
 		})
 	}
 }
 
+func (p *Pane) show(t text) {
+	p.text = t
+	p.body.theme = nil // Render it again.
+}
+
 // Scroll moves the text.
-func (p *Pane) Scroll(lines int) { p.top = max(0, p.top+lines) }
+func (p *Pane) Scroll(lines int) { p.body.offset = max(0, p.body.offset+lines) }
 
 // Click does nothing but give the pane the keys.
 func (p *Pane) Click(int) {}
 
 // Do does an action, and reports whether the tree should have the keys now.
 func (p *Pane) Do(action keymap.Action) (leave bool) {
-	if half := max(1, p.height/2); action == "reread" {
+	if action == "reread" {
 		p.read()
-	} else {
-		p.Scroll(map[keymap.Action]int{"down": 1, "up": -1, "page_down": half, "page_up": -half, "top": -tree.Far, "bottom": tree.Far}[action])
 	}
+	p.Scroll(action.Scroll(p.body.view.Height()))
 	return action == "back"
 }
 
@@ -114,16 +120,4 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 func (p *Pane) Hints() []keymap.Hint {
 	keys := p.desk.Keys
 	return []keymap.Hint{keys.Hint("scroll", "down", "up"), keys.Hint("top, links", "top", "bottom"), keys.Hint("read again", "reread")}
-}
-
-func place(r *tree.Row) string {
-	switch r.Kind {
-	case tree.TabRow:
-		return r.Tab.Text().URL
-	case tree.GroupRow:
-		return "A " + string(r.Group.Color) + " group in " + r.Browser.WindowLabel(r.Window.ID)
-	case tree.WindowRow:
-		return "A window of " + model.Clean(r.Browser.Name)
-	}
-	return model.Count(len(r.Browser.Windows), "window")
 }

@@ -71,7 +71,7 @@ func Search(d *state.Desk, hint, old string, apply func(text string) error) {
 func (p *Prompt) Draw(f *paint.Frame) { p.draw(f, "") }
 
 func (p *Prompt) draw(f *paint.Frame, aside string, hints ...keymap.Hint) {
-	l := f.Line(f.Cols, paint.Plain).Fit(f.Accent+paint.Bold, " "+p.Label, f.Cols/3, nil).Add(paint.Plain, " ")
+	l := f.Line(f.Cols, paint.Plain).Fit(f.Accent.Bold(true), " "+p.Label, f.Cols/3, nil).Add(paint.Plain, " ")
 	p.Field.Draw(f, l, f.Cols, f.StatusRow(), len(aside)+2, p.Hint)
 	f.Lines[f.StatusRow()] = l.Right(f.Dim, aside+" ").String()
 	if p.Problem != nil {
@@ -80,7 +80,7 @@ func (p *Prompt) draw(f *paint.Frame, aside string, hints ...keymap.Hint) {
 		for i, line := range lines {
 			lines[i] = f.Line(f.Cols, paint.Plain).Add(f.Bad, "   "+line).String()
 		}
-		f.Place(0, f.StatusRow()-len(lines), f.Cols, lines)
+		f.SetRows(f.StatusRow()-len(lines), lines)
 	}
 	keys := p.Desk.Keys
 	f.Footer(append(append([]keymap.Hint{keys.Hint(p.Verb, "accept")}, hints...), keys.Hint("cancel", "back"))...)

@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"charm.land/bubbles/v2/spinner"
-
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
@@ -43,13 +41,15 @@ func (d *Desk) Start(work Work, about ...intent.Intent) {
 		seen := d.Client.Seen()
 		return func() { j.then, j.seen = then, seen }
 	})
-	d.After("jobs", spinner.MiniDot.FPS, d.watchJobs)
+	d.After("jobs", d.spinner.Spinner.FPS, d.watchJobs)
 }
 
+// watchJobs turns the spinner and notes which jobs are slow, for as long as there are any.
 func (d *Desk) watchJobs() {
+	d.spinner, _ = d.spinner.Update(d.spinner.Tick()) // The timer below brings the next tick.
 	for _, j := range d.jobs {
 		j.slow = j.slow || j.progress.Load() != nil || time.Since(j.started) > patience
-		d.After("jobs", spinner.MiniDot.FPS, d.watchJobs)
+		d.After("jobs", d.spinner.Spinner.FPS, d.watchJobs)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"charm.land/bubbles/v2/spinner"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tabtiller/tabtiller/bridge"
@@ -41,7 +42,7 @@ type (
 	Overlay interface{ Overlay() }
 	// Cover fills the body in place of the panes, also under later modes.
 	Cover interface {
-		Cover(th *paint.Theme, width, height int) []string
+		Cover(th *paint.Theme, width, height int) string
 	}
 )
 
@@ -69,20 +70,22 @@ type Desk struct {
 	// Err is what the UI ends with.
 	Err error
 
-	ctx    context.Context
-	modes  []Mode
-	cmds   []tea.Cmd
-	timers map[string]bool
-	input  []tea.Msg
-	jobs   []*job
-	status status
-	rows   rows
-	ended  bool
+	ctx     context.Context
+	modes   []Mode
+	cmds    []tea.Cmd
+	timers  map[string]bool
+	input   []tea.Msg
+	jobs    []*job
+	status  status
+	spinner spinner.Model
+	rows    rows
+	ended   bool
 }
 
 // New returns a desk with no modes. Its requests end with ctx.
 func New(ctx context.Context, client *bridge.Client, keys *keymap.Map) *Desk {
 	d := &Desk{ctx: ctx, Client: client, Keys: keys, Session: model.DefaultSession, timers: map[string]bool{}}
+	d.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot))
 	d.Tree = tree.New(&d.Mirror.State)
 	return d
 }

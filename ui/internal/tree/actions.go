@@ -4,13 +4,7 @@ import "github.com/tabtiller/tabtiller/keymap"
 
 // Actions returns what the keys of the cursor, the folds and the marks do.
 func (t *Tree) Actions() map[keymap.Action]func() {
-	return map[keymap.Action]func(){
-		"down":             func() { t.Step(1) },
-		"up":               func() { t.Step(-1) },
-		"top":              func() { t.Step(-Far) },
-		"bottom":           func() { t.Step(Far) },
-		"page_down":        func() { t.Step(t.HalfPage()) },
-		"page_up":          func() { t.Step(-t.HalfPage()) },
+	actions := map[keymap.Action]func(){
 		"next_heading":     func() { t.StepHeading(1) },
 		"previous_heading": func() { t.StepHeading(-1) },
 		"fold":             t.Fold,
@@ -21,4 +15,8 @@ func (t *Tree) Actions() map[keymap.Action]func() {
 		"mark_all":         t.MarkAll,
 		"invert_marks":     t.InvertMarks,
 	}
+	for _, action := range keymap.ScrollActions {
+		actions[action] = func() { t.Step(action.Scroll(t.height)) }
+	}
+	return actions
 }

@@ -67,11 +67,8 @@ func (t *Tree) start() {
 // Step moves the cursor down by n rows, or up, as far as there are any.
 func (t *Tree) Step(n int) { t.moveTo(t.cursor + n) }
 
-// Far is more rows than any tree has.
-const Far = 1 << 30
-
-// HalfPage is half the rows that fit on the screen.
-func (t *Tree) HalfPage() int { return max(1, t.height/2) }
+// Height is how many rows fit on the screen.
+func (t *Tree) Height() int { return t.height }
 
 // StepHeading moves the cursor to the next heading (1) or the previous (-1).
 func (t *Tree) StepHeading(way int) {

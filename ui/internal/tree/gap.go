@@ -51,5 +51,5 @@ func (t *Tree) drawGap(th *paint.Theme, width int) string {
 	} else {
 		l.Add(style, "  ━━▶ ")
 	}
-	return l.Fit(style+paint.Bold, t.Gap.Label, 4, nil).Add(style, " ").Fill(style, "━", 1).String()
+	return l.Fit(style.Bold(true), t.Gap.Label, 4, nil).Add(style, " ").Fill(style, "━", 1).String()
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
@@ -26,12 +28,12 @@ const Legend = signActive + " active  " + signPinned + " pinned  " + signPlaying
 	signLoading + " loading  " + signAsleep + " asleep  " + signOwned + " owned"
 
 type badge struct {
-	style paint.Style
+	style lipgloss.Style
 	text  string
 }
 
 // label adds a name and its badges, giving up the name's end to keep them.
-func label(th *paint.Theme, l *paint.Line, style paint.Style, name string, find paint.Finder, leave int, badges []badge) {
+func label(th *paint.Theme, l *paint.Line, style lipgloss.Style, name string, find paint.Finder, leave int, badges []badge) {
 	need := 0
 	for _, b := range badges {
 		need += th.Width(b.text)
@@ -72,7 +74,7 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 		l.Add(paint.Plain, "  ")
 	}
 	if tab.Active {
-		style += paint.Bold
+		style = style.Bold(true)
 	} else if tab.Asleep() {
 		style = th.Dim
 	}
@@ -118,12 +120,12 @@ func tabBadges(th *paint.Theme, r *Row) (badges []badge) {
 }
 
 func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
-	arrow, style, name := "▾ ", th.Text+paint.Bold, r.Label()
+	arrow, style, name := "▾ ", th.Text.Bold(true), r.Label()
 	if r.Folded {
 		arrow = "▸ "
 	}
 	var badges []badge
-	note := func(when bool, style paint.Style, text string) {
+	note := func(when bool, style lipgloss.Style, text string) {
 		if when {
 			badges = append(badges, badge{style, "  " + text})
 		}
@@ -142,7 +144,7 @@ func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
 		note(!r.Window.Normal(), th.Warn, model.Clean(r.Window.Type))
 	default:
 		l.Add(th.Dim, arrow)
-		style = th.Accent + paint.Bold
+		style = th.Accent.Bold(true)
 	}
 	note(marked > 0 && r.Folded, th.Mark, signMarked+" "+strconv.Itoa(marked))
 	count := " " + model.Count(int(r.to-r.from), "tab") + " "

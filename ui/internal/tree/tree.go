@@ -5,6 +5,8 @@ package tree
 import (
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/query"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
@@ -77,7 +79,7 @@ type Tree struct {
 	Name   string
 	Raised bool
 	// Aside, if set, gives the word that stands in place of a tab's age.
-	Aside func(*paint.Theme, *model.Tab) (paint.Style, string)
+	Aside func(*paint.Theme, *model.Tab) (lipgloss.Style, string)
 
 	state *model.State
 	rows  []Row

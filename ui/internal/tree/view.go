@@ -5,13 +5,16 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
+	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
 // View draws the pane, border included. Only the rows in view cost anything.
-func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) []string {
+func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 	t.height = max(1, height-2)
-	inner, total, gap := width-2, len(t.rows), Far
+	inner, total, gap := width-2, len(t.rows), keymap.Far
 	if t.Gap != nil {
 		gap, total = t.gapLine(), total+1
 		t.scrollTo(gap, total)
@@ -89,10 +92,10 @@ func (t *Tree) drawRow(th *paint.Theme, width, at int, now time.Time) string {
 }
 
 // gutter starts a row with the cursor's sign, and the indent under a browser.
-func (t *Tree) gutter(th *paint.Theme, width int, base paint.Style, here bool, kind Kind) *paint.Line {
-	l := th.Line(width, base)
+func (t *Tree) gutter(th *paint.Theme, width int, base lipgloss.Style, here bool, kind Kind) *paint.Line {
+	l := th.FastLine(width, base)
 	if here {
-		l.Add(th.Accent+paint.Bold, "›")
+		l.Add(th.Accent.Bold(true), "›")
 	}
 	if kind > BrowserRow && len(t.state.Browsers) > 1 {
 		return l.Pad(width - 3)

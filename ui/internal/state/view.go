@@ -1,0 +1,105 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"charm.land/bubbles/v2/progress"
+
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
+)
+
+const (
+	// spinnerDelay is how long a job runs before the status line shows it.
+	spinnerDelay = 250 * time.Millisecond
+	// progressWidth is the width of the progress bar, which is drawn if the text leaves room.
+	progressWidth = 20
+)
+
+// DrawStatus draws the status line. A long message grows upward over the body.
+func (d *Desk) DrawStatus(f *paint.Frame) {
+	message := d.visibleStatus()
+	sign, signStyle, textStyle := "•", f.Dim, f.Text
+	switch message.tone {
+	case success:
+		sign, signStyle = "✓", f.Good
+	case failure:
+		sign, signStyle, textStyle = "✗", f.Bad, f.Bad
+	}
+	bar := ""
+	if j := d.visibleJob(message); j != nil {
+		sign, signStyle, textStyle = d.spinner.View(), f.Accent, f.Text
+		message.text = d.describe(j)
+		bar = progressBar(f.Theme, j)
+	}
+	if message.text == "" {
+		return
+	}
+	lines := f.Wrap(message.text, f.Cols-4)
+	lines = lines[:min(len(lines), 4, f.Rows/3)]
+	for i, line := range lines {
+		l := f.Line(f.Cols, paint.Plain).Add(signStyle, " "+sign+" ").Add(textStyle, line)
+		if bar != "" && len(lines) == 1 && l.Room() >= progressWidth+3 {
+			l.Pad(progressWidth + 1).Rendered(bar)
+		}
+		lines[i] = l.String()
+		sign = " "
+	}
+	f.SetRows(f.StatusRow()+1-len(lines), lines)
+}
+
+// visibleStatus returns the message to show, which may have no text.
+func (d *Desk) visibleStatus() status {
+	switch {
+	case d.status.text != "" && len(d.modes) <= d.status.depth:
+		return d.status
+	case d.Mirror.Err != nil && len(d.Mirror.State.Browsers) > 0:
+		return status{tone: failure, text: model.Clean("These rows may be out of date: " + d.Mirror.Err.Error())}
+	}
+	return status{}
+}
+
+// visibleJob returns the job to show in place of message, or nil. A message newer
+// than the job stays for readTime, unless keys are waiting for the job.
+func (d *Desk) visibleJob(message status) *job {
+	unread := time.Since(message.since) < readTime && len(d.input) == 0
+	for _, j := range slices.Backward(d.jobs) {
+		noticeable := j.slow || time.Since(j.started) >= spinnerDelay
+		if noticeable && (!unread || !message.since.After(j.started)) {
+			return j
+		}
+	}
+	return nil
+}
+
+func progressBar(th *paint.Theme, j *job) string {
+	p := j.progress.Load()
+	if p == nil || p.Total <= 1 || j.cancelled {
+		return ""
+	}
+	bar := progress.New(progress.WithWidth(progressWidth), progress.WithoutPercentage(), progress.WithFillCharacters('━', '─'))
+	bar.FullColor = th.Accent.GetForeground()
+	bar.EmptyColor = th.Border.GetForeground()
+	return bar.ViewAs(float64(p.Done) / float64(p.Total))
+}
+
+func (d *Desk) describe(j *job) string {
+	text := "Working"
+	if p := j.progress.Load(); p != nil {
+		text = sentence(p.Text)
+		if p.Total > 1 {
+			text += fmt.Sprintf(" (%d of %d)", p.Done, p.Total)
+		}
+	}
+	switch {
+	case j.cancelled:
+		return "Cancelling"
+	case j.slow && len(d.input) > 0:
+		text += " · " + model.Count(len(d.input), "key") + " waiting for it"
+	case !j.slow:
+		return text
+	}
+	return text + " · " + d.Keys.Key("back") + " cancels"
+}
