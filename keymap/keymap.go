@@ -51,7 +51,7 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 	}
 	for i := range m.Bindings {
 		b := &m.Bindings[i]
-		if _, chosen := overrides[string(b.Action)]; b.Yields && !chosen && m.clash(b) != nil {
+		if _, chosen := overrides[string(b.Action)]; b.GivesUpKey && !chosen && m.clash(b) != nil {
 			b.Keys = nil
 		}
 	}

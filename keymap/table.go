@@ -10,25 +10,25 @@ type Mode uint
 
 // The modes.
 const (
-	Browse   Mode = 1 << iota // the tree, with nothing open over it
-	Move                      // choosing a drop point
-	Tidy                      // the tidy menu
-	Color                     // the swatches
-	Dialog                    // a question, or text to read
-	Typing                    // a prompt, or a list that filters as you type
-	Events                    // the events pane
-	Preview                   // the preview pane
-	Layouts                   // the list of layouts and backups
-	Saved                     // the tabs of one layout
-	Sessions                  // the list of sessions
+	Browse     Mode = 1 << iota // the tree, with nothing open over it
+	Move                        // choosing a drop point
+	Tidy                        // the tidy menu
+	Color                       // the colour picker
+	Dialog                      // a question, or text to read
+	Typing                      // a prompt, or a list that filters as you type
+	Events                      // the events pane
+	Preview                     // the preview pane
+	Layouts                     // the list of layouts and backups
+	LayoutTabs                  // the tabs of one layout
+	Sessions                    // the list of sessions
 
 	// Panes are the modes that share the main screen.
 	Panes = Browse | Events | Preview
 
-	trees = Browse | Saved
-	shelf = Layouts | Saved
-	lists = Panes | Move | Tidy | Dialog | shelf | Sessions
-	asks  = Move | Tidy | Color | Dialog | Typing | Events | shelf | Sessions
+	trees         = Browse | LayoutTabs
+	layoutScreens = Layouts | LayoutTabs
+	lists         = Panes | Move | Tidy | Dialog | layoutScreens | Sessions
+	cancellable   = Move | Tidy | Color | Dialog | Typing | Events | layoutScreens | Sessions
 )
 
 // Rows is a set of the things that an action can be aimed at.
@@ -67,9 +67,9 @@ type Binding struct {
 	Section string
 	// Local says that it changes nothing in the browser.
 	Local bool
-	// Yields says that its default key goes to any action that the config gives it
-	// to. Actions that are newer than someone's config must.
-	Yields bool
+	// GivesUpKey says that it loses its default key if the config gives that key to another
+	// action. Set it on new actions, so that they break nobody's config.
+	GivesUpKey bool
 }
 
 func keys(names ...string) []string { return names }
@@ -108,11 +108,11 @@ func table() [][]Binding {
 			Binding{Action: "undo", Keys: keys("u"), Help: "Undo"},
 			Binding{Action: "redo", Keys: keys("ctrl+r"), Help: "Redo"},
 			Binding{Action: "history", Keys: keys("H"), Help: "History, and closed tabs to reopen"},
-			Binding{Action: "recover", Keys: keys("b"), Yields: true, Help: "Bring back the tabs that a crash or a quit took"},
-			Binding{Action: "dismiss", Keys: keys("B"), Yields: true, Help: "Stop offering the tabs that a crash or a quit took"},
+			Binding{Action: "recover", Keys: keys("b"), GivesUpKey: true, Help: "Bring back the tabs that a crash or a quit took"},
+			Binding{Action: "dismiss", Keys: keys("B"), GivesUpKey: true, Help: "Stop offering the tabs that a crash or a quit took"},
 		),
 		section("Find and mark", true,
-			Binding{Action: "filter", Keys: keys("/"), Modes: Browse | Events | shelf, Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
+			Binding{Action: "filter", Keys: keys("/"), Modes: Browse | Events | layoutScreens, Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
 			Binding{Action: "mark", Keys: keys("space"), Modes: trees, On: anyRow, Hint: "mark", HintOn: tabs, Help: "Mark or unmark"},
 			Binding{Action: "jump", Keys: keys("f"), Hint: "jump", HintOn: anyRow, Help: "Jump to any tab: fuzzy, most recently used first"},
 			Binding{Action: "mark_range", Keys: keys("v"), On: anyRow, Help: "Mark a range"},
@@ -145,7 +145,7 @@ func table() [][]Binding {
 		section("Panes", true,
 			Binding{Action: "events", Keys: keys("e"), Modes: Panes, Help: "Show or hide the events pane"},
 			Binding{Action: "preview", Keys: keys("i"), Modes: Panes, Help: "Show or hide the preview of the cursor's page"},
-			Binding{Action: "next_pane", Keys: keys("tab"), Modes: Panes | shelf, Help: "To the next pane"},
+			Binding{Action: "next_pane", Keys: keys("tab"), Modes: Panes | layoutScreens, Help: "To the next pane"},
 			Binding{Action: "previous_pane", Keys: keys("shift+tab"), Modes: Panes, Help: "To the previous pane"},
 			Binding{Action: "reread", Keys: keys("r"), Modes: Preview, Help: "In the preview: read the page again"},
 		),
@@ -161,13 +161,13 @@ func table() [][]Binding {
 		),
 		section("Layouts", true,
 			Binding{Action: "layouts", Keys: keys("L"), Help: "Layouts and backups: save, stash, compare and restore"},
-			Binding{Action: "restore", Keys: keys("r"), Modes: shelf, Help: "Restore the layout, or the part that is marked or filtered"},
-			Binding{Action: "save", Keys: keys("s"), Modes: shelf, Help: "Save open tabs as a layout"},
-			Binding{Action: "stash", Keys: keys("S"), Modes: shelf, Help: "Stash: add open tabs to a layout, then close them"},
+			Binding{Action: "restore", Keys: keys("r"), Modes: layoutScreens, Help: "Restore the layout, or the part that is marked or filtered"},
+			Binding{Action: "save", Keys: keys("s"), Modes: layoutScreens, Help: "Save open tabs as a layout"},
+			Binding{Action: "stash", Keys: keys("S"), Modes: layoutScreens, Help: "Stash: add open tabs to a layout, then close them"},
 			Binding{Action: "delete_layout", Keys: keys("x"), Modes: Layouts, Help: "Delete the layout or backup"},
-			Binding{Action: "others", Keys: keys("o"), Modes: shelf, Help: "List the open tabs that the layout does not have"},
-			Binding{Action: "earlier", Keys: keys("<"), Modes: shelf, Help: "To the layout's earlier version"},
-			Binding{Action: "later", Keys: keys(">"), Modes: shelf, Help: "To the layout's later version"},
+			Binding{Action: "others", Keys: keys("o"), Modes: layoutScreens, Help: "List the open tabs that the layout does not have"},
+			Binding{Action: "earlier", Keys: keys("<"), Modes: layoutScreens, Help: "To the layout's earlier version"},
+			Binding{Action: "later", Keys: keys(">"), Modes: layoutScreens, Help: "To the layout's later version"},
 		),
 		section("Sessions", true,
 			Binding{Action: "sessions", Keys: keys("S"), Help: "Sessions: switch, rename and finish"},
@@ -196,12 +196,12 @@ func table() [][]Binding {
 		section("General", true,
 			Binding{Action: "command", Keys: keys(":"), Modes: Panes, Help: "Command line: run any tabtiller command"},
 			Binding{Action: "help", Keys: keys("?"), Modes: Panes, Help: "Help"},
-			Binding{Action: "back", Keys: keys("esc"), Modes: Panes | asks, Help: "Back out one layer: overlay, slow change, marks, filter"},
-			Binding{Action: "suspend", Keys: keys("ctrl+z"), Modes: Panes | asks, Help: "Suspend to the shell"},
-			Binding{Action: "quit", Keys: keys("q"), Modes: Panes | asks&^Typing, Help: "Quit, or leave a menu"},
+			Binding{Action: "back", Keys: keys("esc"), Modes: Panes | cancellable, Help: "Back out one layer: overlay, slow change, marks, filter"},
+			Binding{Action: "suspend", Keys: keys("ctrl+z"), Modes: Panes | cancellable, Help: "Suspend to the shell"},
+			Binding{Action: "quit", Keys: keys("q"), Modes: Panes | cancellable&^Typing, Help: "Quit, or leave a menu"},
 		),
 		section("Prompts and questions", true,
-			Binding{Action: "accept", Keys: keys("enter"), Modes: asks, Help: "Accept"},
+			Binding{Action: "accept", Keys: keys("enter"), Modes: cancellable, Help: "Accept"},
 			Binding{Action: "yes", Keys: keys("y"), Modes: Dialog, Help: "Answer yes"},
 			Binding{Action: "no", Keys: keys("n"), Modes: Dialog, Help: "Answer no"},
 			Binding{Action: "next", Keys: keys("down", "ctrl+n"), Modes: Typing, Help: "Next choice"},

@@ -53,7 +53,7 @@ func BenchmarkFirstFrame(b *testing.B) {
 			b.StopTimer()
 			state := sample(tabs)
 			b.StartTimer()
-			if r := shown(state); r.desk.Tree.ShownCount() != tabs {
+			if r := shown(state); r.app.Tree.ShownCount() != tabs {
 				b.Fatal("tabs are missing")
 			}
 		}
@@ -76,7 +76,7 @@ func BenchmarkEvents(b *testing.B) {
 					update.Events = append(update.Events, next(i))
 				}
 				for b.Loop() {
-					if r.hear(update); !r.desk.Mirror.Settled() {
+					if r.apply(update); !r.app.Mirror.Settled() {
 						b.Fatal("the events contradict the mirror")
 					}
 				}

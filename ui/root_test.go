@@ -51,12 +51,12 @@ func sample(tabs int) *model.State {
 func shown(state *model.State) *root {
 	r := newRoot(context.Background(), Options{Keys: keymap.Default()}, colorprofile.TrueColor)
 	r.cols, r.rows = 120, 40
-	r.hear(bridge.Update{State: state})
+	r.apply(bridge.Update{State: state})
 	return r
 }
 
-func (r *root) hear(update bridge.Update) string {
-	r.desk.Hear(mirror.Read(update, nil))
+func (r *root) apply(update bridge.Update) string {
+	r.app.ApplyBatch(mirror.Read(update, nil))
 	r.Update(nil)
 	return r.View().Content
 }
@@ -99,14 +99,14 @@ func TestEveryActionOnTheTreeIsInTheHelp(t *testing.T) {
 
 func TestUnsettledStateIsNotDrawn(t *testing.T) {
 	r := shown(sample(60))
-	rows := func() int { return r.desk.Tree.Version }
+	rows := func() int { return r.app.Tree.Version }
 	before := rows()
-	r.hear(bridge.Update{Events: []model.Event{event(model.TabUpdated, 2, map[string]any{"title": "x"}, model.Tab{Title: "renamed"})}})
-	screen := r.hear(bridge.Update{Events: []model.Event{event(model.TabDetached, 2, struct{}{})}})
+	r.apply(bridge.Update{Events: []model.Event{event(model.TabUpdated, 2, map[string]any{"title": "x"}, model.Tab{Title: "renamed"})}})
+	screen := r.apply(bridge.Update{Events: []model.Event{event(model.TabDetached, 2, struct{}{})}})
 	if rows() != before || !strings.Contains(screen, "renamed") {
 		t.Errorf("the rows were rebuilt for a title, or for a tab between windows:\n%s", screen)
 	}
-	screen = r.hear(bridge.Update{Events: []model.Event{event(model.TabAttached, 2, map[string]int{"newWindowId": 2})}})
+	screen = r.apply(bridge.Update{Events: []model.Event{event(model.TabAttached, 2, map[string]int{"newWindowId": 2})}})
 	if strings.Index(screen, "renamed") < strings.Index(screen, "Window 2") {
 		t.Errorf("the tab did not arrive:\n%s", screen)
 	}
@@ -115,12 +115,12 @@ func TestUnsettledStateIsNotDrawn(t *testing.T) {
 func TestRestartedBrowserInheritsNoMarks(t *testing.T) {
 	r := shown(sample(60))
 	r.press("V")
-	if !strings.Contains(r.hear(bridge.Update{State: sample(60)}), "60 marked") {
+	if !strings.Contains(r.apply(bridge.Update{State: sample(60)}), "60 marked") {
 		t.Error("a new snapshot lost the marks")
 	}
 	restarted := sample(60)
 	restarted.Browsers[0].Run = "next"
-	if strings.Contains(r.hear(bridge.Update{State: restarted}), "marked") {
+	if strings.Contains(r.apply(bridge.Update{State: restarted}), "marked") {
 		t.Error("the marks went to a stranger's tabs")
 	}
 }
@@ -134,11 +134,11 @@ func TestRandomLocalKeys(t *testing.T) {
 	for i := range 3000 {
 		if i%50 == 0 {
 			notes := []model.Notes{{}, asks}[random.IntN(2)]
-			r.hear(bridge.Update{Events: []model.Event{acted, event(model.NotesChanged, notes)}})
+			r.apply(bridge.Update{Events: []model.Event{acted, event(model.NotesChanged, notes)}})
 		}
 		r.cols, r.rows = 20+random.IntN(140), 6+random.IntN(30)
 		key := keys[random.IntN(len(keys))]
-		if mode := r.desk.Mode().Keys(); mode == keymap.Tidy || mode == keymap.Color || mode == keymap.Events && key == 'c' {
+		if mode := r.app.Mode().Keys(); mode == keymap.Tidy || mode == keymap.Color || mode == keymap.Events && key == 'c' {
 			key = '⎋' // Their other keys send something.
 		}
 		lines := strings.Split(r.press(string(key)), "\n")
@@ -160,7 +160,7 @@ func TestEventsPaneIsBoundedAndShowsLosses(t *testing.T) {
 				title := fmt.Sprint("title ", batch)
 				update.Events = append(update.Events, event(model.TabUpdated, i+1, model.Change{Title: &title}, model.Tab{Title: title}))
 			}
-			r.hear(update)
+			r.apply(update)
 		}
 		var stats runtime.MemStats
 		runtime.GC()
@@ -170,7 +170,7 @@ func TestEventsPaneIsBoundedAndShowsLosses(t *testing.T) {
 	if before, after := heap(6000), heap(18000); after > before+1<<20 {
 		t.Errorf("the heap grew from %d to %d bytes", before, after)
 	}
-	r.hear(bridge.Update{State: sample(1000), Lost: 77})
+	r.apply(bridge.Update{State: sample(1000), Lost: 77})
 	if screen := r.press("⇥ "); !strings.Contains(screen, "77 events came too fast") {
 		t.Errorf("the loss is not shown:\n%s", screen)
 	}
@@ -179,9 +179,9 @@ func TestEventsPaneIsBoundedAndShowsLosses(t *testing.T) {
 func TestKeysTypedAheadAnswerNoRequest(t *testing.T) {
 	r := shown(sample(60))
 	notes := model.Notes{Adoptions: []model.Adoption{{ID: "1", Session: "robot"}}, Prompts: []model.SitePrompt{{ID: "2", Session: "robot"}}}
-	r.hear(bridge.Update{Events: []model.Event{event(model.NotesChanged, notes)}})
+	r.apply(bridge.Update{Events: []model.Event{event(model.NotesChanged, notes)}})
 	for _, key := range "a!w" {
-		if screen := r.press("⎋" + string(key)); !strings.Contains(screen, "A request came just now") || r.desk.Mode().Keys() != keymap.Browse {
+		if screen := r.press("⎋" + string(key)); !strings.Contains(screen, "A request came just now") || r.app.Mode().Keys() != keymap.Browse {
 			t.Errorf("%c was taken for an answer:\n%s", key, screen)
 		}
 	}

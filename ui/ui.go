@@ -1,5 +1,5 @@
-// Package ui is the terminal UI. This root only routes messages and lays out
-// the screen. State is in desk, what keys do is in actions, and each pane or
+// Package ui is the terminal UI. This root only routes messages and lays out the screen.
+// Under internal, shared state is in state, what keys do is in actions, and each pane or
 // overlay has a package of its own.
 package ui
 
@@ -28,7 +28,7 @@ type Host = actions.Host
 // Options is how to run the UI.
 type Options struct {
 	Host
-	// Client must not be followed by anyone else.
+	// Client must not be shared with another caller of its Next.
 	Client *bridge.Client
 	// Browser, if set, is the id or name of the only browser to show.
 	Browser string
@@ -38,7 +38,8 @@ type Options struct {
 	Mouse bool
 	// Pick shows only the fuzzy jump, and ends when a tab is chosen.
 	Pick bool
-	// NotSetUp is the client's error before the first set-up, which is no fault.
+	// NotSetUp is the error that the client gives before the first set-up. It is not shown as
+	// an error.
 	NotSetUp error
 	// Greeting is what the status line says at first.
 	Greeting string
@@ -55,7 +56,7 @@ const firstWait = 150 * time.Millisecond
 func Run(ctx context.Context, o Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	first := make(chan mirror.News, 1)
+	first := make(chan mirror.Batch, 1)
 	go func() { first <- mirror.Read(o.Client.Next(ctx, true)) }()
 
 	r := newRoot(ctx, o, colorprofile.Detect(o.Output, os.Environ()))
@@ -75,48 +76,48 @@ func Run(ctx context.Context, o Options) error {
 	case err != nil:
 		return err
 	}
-	return r.desk.Err
+	return r.app.Err
 }
 
 type root struct {
 	options    Options
-	desk       *state.Desk
+	app        *state.App
 	browse     *actions.Browse
 	theme      *paint.Theme
 	cols, rows int
 	// first brings the hub's first answer.
-	first <-chan mirror.News
+	first <-chan mirror.Batch
 }
 
 func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root {
-	r := &root{options: o, desk: state.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
-	r.desk.Mirror.Only = o.Browser
-	r.browse = actions.New(r.desk, o.Host)
+	r := &root{options: o, app: state.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
+	r.app.Mirror.Only = o.Browser
+	r.browse = actions.New(r.app, o.Host)
 	if o.Pick {
-		r.desk.OnFirstNews = func() { r.browse.Jump(true) }
+		r.app.OnFirstBatch = func() { r.browse.Jump(true) }
 	} else {
-		r.desk.Push(r.browse)
+		r.app.Push(r.browse)
 	}
 	return r
 }
 
-// Init waits for the tabs here, and not sooner, because Bubble Tea's own wait
-// for its first frame has begun by now, and the two overlap.
+// Init waits for the first batch. Waiting here, rather than in Run, overlaps with Bubble
+// Tea's own delay before its first frame.
 func (r *root) Init() tea.Cmd {
 	r.fit()
 	select {
-	case news := <-r.first:
-		r.desk.Hear(news)
+	case batch := <-r.first:
+		r.app.ApplyBatch(batch)
 	case <-time.After(firstWait):
-		r.desk.Follow(func() mirror.News { return <-r.first })
+		r.app.ReadBatch(func() mirror.Batch { return <-r.first })
 	}
 	if r.options.Greeting != "" {
-		r.desk.Say(r.options.Greeting)
+		r.app.ShowInfo(r.options.Greeting)
 	}
 	if r.options.Theme == "auto" && !r.theme.Colorless() {
-		r.desk.Send(tea.RequestBackgroundColor)
+		r.app.Send(tea.RequestBackgroundColor)
 	}
-	return r.desk.Update(nil)
+	return r.app.Update(nil)
 }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -138,7 +139,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		r.theme = paint.NewTheme(terminal)
 	}
 	r.fit()
-	return r, r.desk.Update(msg)
+	return r, r.app.Update(msg)
 }
 
 func (r *root) fit() {

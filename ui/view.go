@@ -19,12 +19,12 @@ func (r *root) View() tea.View {
 	if !r.options.Pick {
 		r.drawHeader(f)
 	}
-	if r.desk.Mirror.Heard {
+	if r.app.Mirror.Answered {
 		if !r.options.Pick {
 			r.drawPanes(f)
 		}
-		r.desk.DrawStatus(f)
-		r.desk.Mode().Draw(f)
+		r.app.DrawStatus(f)
+		r.app.Mode().Draw(f)
 	}
 	view := tea.View{Content: f.String(), AltScreen: true}
 	if r.options.Mouse {
@@ -36,26 +36,26 @@ func (r *root) View() tea.View {
 	return view
 }
 
-// fault is why the hub cannot be reached, unless it is only not set up yet.
-func (r *root) fault() error {
-	if err := r.desk.Mirror.Err; !errors.Is(err, r.options.NotSetUp) {
+// hubError is why the hub cannot be reached, unless it is only not set up yet.
+func (r *root) hubError() error {
+	if err := r.app.Mirror.Err; !errors.Is(err, r.options.NotSetUp) {
 		return err
 	}
 	return nil
 }
 
-// drawPanes shares out the body.
+// drawPanes fills the body, faded if it is stale or behind an overlay.
 func (r *root) drawPanes(f *paint.Frame) {
-	body, mirror, theme := f.Body(), &r.desk.Mirror, f.Theme
-	if _, covered := r.desk.Mode().(state.Overlay); covered || mirror.Err != nil && len(mirror.State.Browsers) > 0 {
+	body, mirrored, theme := f.Body(), &r.app.Mirror, f.Theme
+	if _, covered := r.app.Mode().(state.Overlay); covered || mirrored.Err != nil && len(mirrored.State.Browsers) > 0 {
 		theme = theme.Faded
 	}
 	var panes string
-	switch cover := r.desk.Cover(); {
-	case cover != nil:
-		panes = cover.Cover(theme, body.Dx(), body.Dy())
-	case len(mirror.State.Browsers) == 0 && !r.browse.Panes.Focused():
-		panes = welcome.View(theme, body.Dx(), body.Dy(), r.fault())
+	switch fullScreen := r.app.FullScreen(); {
+	case fullScreen != nil:
+		panes = fullScreen.Body(theme, body.Dx(), body.Dy())
+	case len(mirrored.State.Browsers) == 0 && !r.browse.Panes.Focused():
+		panes = welcome.View(theme, body.Dx(), body.Dy(), r.hubError())
 	default:
 		panes = r.browse.Panes.View(theme, body)
 	}
@@ -63,15 +63,15 @@ func (r *root) drawPanes(f *paint.Frame) {
 }
 
 func (r *root) drawHeader(f *paint.Frame) {
-	mirror, marks := &r.desk.Mirror, ""
-	if all, hidden := r.desk.Tree.Marked(); hidden > 0 {
+	mirrored, marks := &r.app.Mirror, ""
+	if all, hidden := r.app.Tree.Marked(); hidden > 0 {
 		marks = fmt.Sprintf(" %d marked, %d hidden ", all, hidden)
 	} else if all > 0 {
 		marks = fmt.Sprintf(" %d marked ", all)
 	}
 	var names []string
 	var windows, groups, tabs, leftOver int
-	for _, b := range mirror.State.Browsers {
+	for _, b := range mirrored.State.Browsers {
 		names = append(names, model.Clean(b.Name))
 		windows, groups, tabs = windows+len(b.Windows), groups+len(b.Groups), tabs+b.TabCount()
 		for _, s := range b.Notes.Sessions {
@@ -83,9 +83,9 @@ func (r *root) drawHeader(f *paint.Frame) {
 	l := f.Line(f.Cols, paint.Plain).Fit(f.Brand, " tabtiller ", len(marks), nil)
 	add := func(style lipgloss.Style, text string) { l.Fit(style, text, len(marks), nil) }
 	switch {
-	case !mirror.Heard:
+	case !mirrored.Answered:
 		add(f.Dim, "  ○ connecting")
-	case r.fault() != nil:
+	case r.hubError() != nil:
 		add(f.Bad, "  ○ offline, trying again")
 	case len(names) == 0:
 		add(f.Warn, "  ○ waiting for a browser")
@@ -96,8 +96,8 @@ func (r *root) drawHeader(f *paint.Frame) {
 		if leftOver > 0 {
 			add(f.Warn, "   "+model.Count(leftOver, "session")+" left over")
 		}
-		if r.desk.Session != model.DefaultSession {
-			add(f.Owned, "   ◆ "+model.Clean(r.desk.Session))
+		if r.app.Session != model.DefaultSession {
+			add(f.Owned, "   ◆ "+model.Clean(r.app.Session))
 		}
 	}
 	f.Lines[0] = l.Right(f.Mark, marks).String()

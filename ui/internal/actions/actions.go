@@ -5,12 +5,10 @@ package actions
 import (
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model/intent"
-	"github.com/tabtiller/tabtiller/ui/internal/paint"
 	"github.com/tabtiller/tabtiller/ui/internal/panes"
 	"github.com/tabtiller/tabtiller/ui/internal/prompt"
 	"github.com/tabtiller/tabtiller/ui/internal/requests"
@@ -35,28 +33,28 @@ type Host struct {
 
 // Browse is the mode in which keys act on the tree.
 type Browse struct {
-	*state.Desk
+	*state.App
 	// Panes is the main screen that the tree is part of.
 	Panes *panes.Panes
 
-	asks     *requests.Requests
+	pending  *requests.Requests
 	host     Host
 	handlers map[keymap.Action]func()
-	// span is the range being marked, if any.
-	span    *tree.Range
-	clicked struct {
+	// markRange is the range being marked, if any.
+	markRange *tree.Range
+	clicked   struct {
 		row tree.Key
 		at  time.Time
 	}
 }
 
 // New returns the mode.
-func New(d *state.Desk, host Host) *Browse {
-	b, t := &Browse{Desk: d, host: host, asks: requests.New(d)}, d.Tree
+func New(app *state.App, host Host) *Browse {
+	b, t := &Browse{App: app, host: host, pending: requests.New(app)}, app.Tree
 	each := func(in intent.Intent) func() { return func() { b.apply(change{intents: t.Selection().Intents(in)}) } }
 	b.handlers = map[keymap.Action]func(){
-		"mark_range": func() { b.span = t.StartRange() },
-		"filter":     func() { prompt.Filter(d) },
+		"mark_range": func() { b.markRange = t.StartRange() },
+		"filter":     func() { prompt.Filter(app) },
 		"jump":       func() { b.Jump(false) },
 
 		"show":        b.show,
@@ -82,10 +80,10 @@ func New(d *state.Desk, host Host) *Browse {
 		"history":     b.history,
 
 		"adopt":           b.adopt,
-		"guided_adoption": b.asks.Guide,
-		"wake":            b.asks.Wake,
-		"cancel_adoption": b.asks.Cancel,
-		"answer":          b.asks.Answer,
+		"guided_adoption": b.pending.Guide,
+		"wake":            b.pending.Wake,
+		"cancel_adoption": b.pending.Cancel,
+		"answer":          b.pending.Answer,
 		"sessions":        b.sessions,
 		"layouts":         b.layouts,
 		"release":         b.release,
@@ -98,21 +96,21 @@ func New(d *state.Desk, host Host) *Browse {
 		"sleep":           b.sleep,
 		"duplicate":       each(intent.Intent{Kind: intent.Duplicate}),
 
-		"command": prompt.NewCommand(d, host.Complete, b.runLine).Open,
+		"command": prompt.NewCommand(app, host.Complete, b.runLine).Open,
 		"help":    b.help,
 		"back":    b.back,
-		"suspend": d.Suspend,
-		"quit":    func() { d.Quit(nil) },
+		"suspend": app.Suspend,
+		"quit":    func() { app.Quit(nil) },
 	}
 	maps.Copy(b.handlers, t.Actions())
-	b.Panes = panes.New(d, host.Events, func(action keymap.Action) { b.handlers[action]() })
+	b.Panes = panes.New(app, host.Events, func(action keymap.Action) { b.handlers[action]() })
 	b.Panes.Banner = b.banner
-	for _, binding := range d.Keys.Bindings {
+	for _, binding := range app.Keys.Bindings {
 		if b.handlers[binding.Action] == nil && binding.Modes&(keymap.Events|keymap.Preview) != 0 && binding.Action != "accept" {
 			b.handlers[binding.Action] = func() { b.Panes.Do(binding) }
 		}
 	}
-	for _, how := range tidyings() {
+	for _, how := range tidyOptions() {
 		b.handlers[how.action] = func() {
 			c, _ := b.planTidy(how)
 			b.apply(c)
@@ -126,35 +124,35 @@ func (b *Browse) Keys() keymap.Mode { return keymap.Browse }
 
 // Do implements state.Mode.
 func (b *Browse) Do(action keymap.Action) {
-	binding := b.Desk.Keys.Find(action)
-	if b.span != nil && b.ranging(binding) {
+	binding := b.App.Keys.Find(action)
+	if b.markRange != nil && b.handleInRange(binding) {
 		return
 	}
-	if why := b.obstacle(binding); why != "" {
-		b.Refuse(why)
+	if why := b.whyUnavailable(binding); why != "" {
+		b.ShowError(why)
 		return
 	}
 	b.handlers[action]()
 }
 
-// obstacle says why an action cannot apply now, if it cannot.
-func (b *Browse) obstacle(binding *keymap.Binding) string {
-	aim := b.Tree.Aim(binding.On&keymap.Marks != 0)
-	switch slip := b.Tree.Slipped(); {
+// whyUnavailable says why an action cannot run now, or returns "" if it can.
+func (b *Browse) whyUnavailable(binding *keymap.Binding) string {
+	target := b.Tree.Target(binding.On&keymap.Marks != 0)
+	switch lost := b.Tree.LostTarget(); {
 	case !binding.Local && len(b.Mirror.State.Browsers) == 0:
 		return "No browser is connected"
 	case !binding.Local && b.Mirror.Err != nil:
 		return "Nothing was sent: " + b.Mirror.Err.Error()
 	case binding.On == 0:
-	case slip != nil && aim != keymap.Marks:
-		slip.Renew()
-		return slip.What + " went away just now, so nothing was done · " + b.key("back") + " to go on"
-	case binding.On&aim != 0:
-	case aim == keymap.Nothing:
+	case lost != nil && target != keymap.Marks:
+		lost.MarkReported()
+		return lost.What + " went away just now, so nothing was done · " + b.key("back") + " to go on"
+	case binding.On&target != 0:
+	case target == keymap.Nothing:
 		return "There is no tab to do that to"
-	case aim == keymap.LooseTab && binding.Action == "rename":
+	case target == keymap.LooseTab && binding.Action == "rename":
 		return "This tab is not in a group: " + b.key("group") + " groups it, and " + b.key("name_window") + " names its window"
-	case aim == keymap.LooseTab:
+	case target == keymap.LooseTab:
 		return "This tab is not in a group: " + b.key("group") + " groups it"
 	case binding.On&keymap.WindowRow == 0:
 		return "That is for groups: put the cursor on one"
@@ -164,49 +162,22 @@ func (b *Browse) obstacle(binding *keymap.Binding) string {
 	return ""
 }
 
-func (b *Browse) key(action keymap.Action) string { return b.Desk.Keys.Key(action) }
+func (b *Browse) key(action keymap.Action) string { return b.App.Keys.Key(action) }
 
-// back peels one layer.
+// back undoes the first of these that applies: a refusal, running jobs, marks, the filter,
+// an adoption.
 func (b *Browse) back() {
 	marked, _ := b.Tree.Marked()
-	slip := b.Tree.Slipped()
-	switch b.Tree.Noticed(); {
-	case slip != nil && slip.Told, b.Cancel():
+	lost := b.Tree.LostTarget()
+	switch b.Tree.ClearLostTarget(); {
+	case lost != nil && lost.Reported:
+		// The esc that the refusal asked for does nothing more.
+	case b.CancelJobs():
 	case marked > 0:
 		b.Tree.ClearMarks()
 	case b.Tree.Filter() != "":
 		_ = b.Tree.SetFilter("") // No text is a good query.
-	case b.asks.Waiting():
-		b.asks.Cancel()
+	case b.pending.Waiting():
+		b.pending.Cancel()
 	}
-}
-
-// Draw implements state.Mode.
-func (b *Browse) Draw(f *paint.Frame) {
-	keys, aim := b.Desk.Keys, b.Tree.Aim(true)
-	var hints []keymap.Hint
-	switch {
-	case b.span != nil:
-		hints = []keymap.Hint{keys.Hint("extend the range", "down", "up"), keys.Hint("keep it", "mark_range"), keys.Hint("drop it", "back")}
-	case len(b.Mirror.State.Browsers) == 0:
-		f.Footer(keys.Hint("layouts", "layouts"), keys.Hint("command", "command"), keys.Hint("quit", "quit"), keys.Hint("help", "help"))
-		return
-	case b.asks.Waiting():
-		f.Footer(keys.Hint("lend this tab", "adopt"), keys.Hint("filter", "filter"), keys.Hint("jump", "jump"), keys.Hint("cancel", "back"), keys.Hint("help", "help"))
-		return
-	case aim == keymap.Marks:
-		hints = []keymap.Hint{keys.Hint("unmark", "back")}
-	case b.Tree.Filter() != "":
-		hints = []keymap.Hint{keys.Hint("unfilter", "back"), keys.Hint("mark all", "mark_all")}
-	}
-	if r := b.Tree.Row(); r != nil && r.Tab != nil && r.Browser.Notes.Claims[r.Tab.ID].Session != "" {
-		hints = append(hints, keys.Hint("release", "release"))
-	}
-	hints = append(hints, keys.Footer(aim)...)
-	if b.Panes.Shown() {
-		hints = slices.Insert(hints, min(len(hints), 5), keys.Hint("next pane", "next_pane"))
-	} else {
-		hints = append(hints, keys.Hint("events", "events"), keys.Hint("preview", "preview"))
-	}
-	f.Footer(append(hints, keys.Hint("layouts", "layouts"), keys.Hint("sessions", "sessions"), keys.Hint("help", "help"))...)
 }

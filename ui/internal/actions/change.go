@@ -17,29 +17,30 @@ import (
 type change struct {
 	// intents run in order; there is one for each browser concerned.
 	intents []intent.Intent
-	// question, if set, has the plan shown and confirmed first, under warnings.
+	// question, if set, is the title of a dialog that shows the plan and the warnings first.
 	question, verb string
 	warnings       []string
 	// notes say what was left out before the hub was asked.
 	notes []string
-	// scope, if set, says where it looked when it finds nothing to do.
+	// scope, if set, names the tabs that were examined, for when there is nothing to do.
 	scope     string
 	keepMarks bool
-	// via, if set, carries out each intent in place of Client.Do. What it would
+	// run, if set, carries out each intent in place of Client.Do. What it would
 	// close is known only from a dry run.
-	via request
-	// suffix goes behind the outcome's label.
+	run runFunc
+	// suffix is appended to the outcome's label.
 	suffix string
 	// follow puts the cursor on the first tab of the outcome.
 	follow bool
-	// ended, if set, hears how it ended: with context.Canceled if declined.
-	ended func(error)
+	// onDone, if set, is called at the end: with context.Canceled if the question was
+	// declined.
+	onDone func(error)
 }
 
-type request func(context.Context, intent.Intent, func(intent.Progress)) (intent.Outcome, error)
+type runFunc func(context.Context, intent.Intent, func(intent.Progress)) (intent.Outcome, error)
 
-// aside returns a change in one browser that the marks have no part in.
-func aside(browser *model.Browser, in intent.Intent) change {
+// changeIn returns a change in one browser that neither uses nor clears the marks.
+func changeIn(browser *model.Browser, in intent.Intent) change {
 	in.Browser, in.Run = browser.ID, browser.Run
 	return change{intents: []intent.Intent{in}, keepMarks: true}
 }
@@ -48,14 +49,14 @@ func aside(browser *model.Browser, in intent.Intent) change {
 // would quit the browser. Only the hub knows what an undo would close.
 func (b *Browse) apply(c change) {
 	if len(c.intents) == 0 {
-		b.Say(strings.Join(append([]string{"Nothing was done"}, c.notes...), " · "))
+		b.ShowInfo(strings.Join(append([]string{"Nothing was done"}, c.notes...), " · "))
 		return
 	}
-	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && c.via == nil && !b.anyShared() {
+	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && c.run == nil && !b.anyShared() {
 		b.send(c)
 		return
 	}
-	b.do(c, true, func(plans []intent.Outcome, err error) {
+	b.runIntents(c, true, func(plans []intent.Outcome, err error) {
 		all := merge(plans)
 		switch {
 		case err != nil:
@@ -94,7 +95,8 @@ func (b *Browse) ask(c change, plans []intent.Outcome) {
 	}
 	closing := 0
 	for i, plan := range plans {
-		// Of several undos, only the first was planned on the tabs that it will meet.
+		// The dry runs of later undos saw the tabs as they are before the first, so they cannot
+		// narrow.
 		if i == 0 || plan.Step == 0 {
 			c.intents[i].Narrow(plan)
 		}
@@ -112,11 +114,11 @@ func (b *Browse) ask(c change, plans []intent.Outcome) {
 		g.Warnings = append([]string{"This closes " + model.Count(closing, "tab") + "."}, g.Warnings...)
 	}
 	g.No = func() {
-		if b.Say("Nothing was changed"); c.ended != nil {
-			c.ended(context.Canceled)
+		if b.ShowInfo("Nothing was changed"); c.onDone != nil {
+			c.onDone(context.Canceled)
 		}
 	}
-	dialog.Open(b.Desk, g)
+	dialog.Open(b.App, g)
 }
 
 func (b *Browse) send(c change) {
@@ -124,11 +126,11 @@ func (b *Browse) send(c change) {
 	if !c.keepMarks {
 		marks = b.Tree.ClearMarks()
 	}
-	b.do(c, false, func(outcomes []intent.Outcome, err error) {
+	b.runIntents(c, false, func(outcomes []intent.Outcome, err error) {
 		all := merge(outcomes)
-		// What the person just did is no surprise to them.
-		if slip := b.Tree.Slipped(); slip != nil && (slip.Closed == 0 || slices.Contains(all.Closed, slip.Closed)) {
-			b.Tree.Noticed()
+		// A row that the person closed just now is not a lost target.
+		if lost := b.Tree.LostTarget(); lost != nil && (lost.Closed == 0 || slices.Contains(all.Closed, lost.Closed)) {
+			b.Tree.ClearLostTarget()
 		}
 		if err != nil && !all.Changed {
 			b.Tree.RestoreMarks(marks)
@@ -140,75 +142,21 @@ func (b *Browse) send(c change) {
 	})
 }
 
-// do sends intents as one job, and stops at the first that fails.
-func (b *Browse) do(c change, dryRun bool, then func([]intent.Outcome, error)) {
-	intents, via := c.intents, c.via
-	if via == nil {
-		via = b.Client.Do
+// runIntents sends intents as one job, and stops at the first that fails.
+func (b *Browse) runIntents(c change, dryRun bool, then func([]intent.Outcome, error)) {
+	intents, run := c.intents, c.run
+	if run == nil {
+		run = b.Client.Do
 	}
-	b.Start(func(ctx context.Context, report func(intent.Progress)) state.Then {
+	b.StartJob(func(ctx context.Context, report func(intent.Progress)) state.Callback {
 		var outcomes []intent.Outcome
 		for _, in := range intents {
 			in.DryRun = dryRun
-			o, err := via(ctx, in, report)
+			o, err := run(ctx, in, report)
 			if outcomes = append(outcomes, o); err != nil {
 				return func() { then(outcomes, err) }
 			}
 		}
 		return func() { then(outcomes, nil) }
 	}, intents...)
-}
-
-// merge makes one outcome of several. Its label speaks of those that changed
-// something, if any did.
-func merge(outcomes []intent.Outcome) (all intent.Outcome) {
-	var labels []string
-	for _, o := range outcomes {
-		if all.Label = o.Label; o.Changed {
-			labels = append(labels, o.Label)
-		}
-		all.Changed, all.Undoable, all.Quits = all.Changed || o.Changed, all.Undoable || o.Undoable, all.Quits || o.Quits
-		all.Tabs, all.Closed = append(all.Tabs, o.Tabs...), append(all.Closed, o.Closed...)
-		all.Notes, all.EndsShared = append(all.Notes, o.Notes...), append(all.EndsShared, o.EndsShared...)
-	}
-	if len(labels) > 0 {
-		all.Label = strings.Join(labels, "; ")
-	}
-	return all
-}
-
-func (b *Browse) report(c change, o intent.Outcome, err error) {
-	say := func(extra ...string) string {
-		return strings.Join(slices.Concat([]string{o.Label + c.suffix}, extra, c.notes, o.Notes), " · ")
-	}
-	switch {
-	case model.CodeOf(err) == model.Cancelled && !o.Changed:
-		b.Say("Cancelled")
-	case err != nil && o.Changed:
-		b.Fail(say(err.Error()))
-	case err != nil:
-		b.Fail(err.Error())
-	case !o.Changed && c.scope != "":
-		b.Say(say("looked at " + c.scope))
-	case !o.Changed:
-		b.Say(say())
-	case c.intents[0].Kind == intent.Undo:
-		b.Did(say(b.key("redo") + " to redo"))
-	case o.Undoable:
-		b.Did(say(b.key("undo") + " to undo"))
-	default:
-		b.Did(say())
-	}
-	if c.ended != nil {
-		c.ended(err)
-	}
-}
-
-// tell reports on a request that is not an intent.
-func (b *Browse) tell(done string, err error) {
-	if err != nil {
-		b.Fail(err.Error())
-	} else {
-		b.Did(done)
-	}
 }

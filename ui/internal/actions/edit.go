@@ -21,12 +21,12 @@ func (b *Browse) edit() {
 		s[0] = b.shownIn(s[0].Browser)
 	}
 	if len(s) > 1 {
-		b.Refuse("The marked tabs are in several browsers: edit those of one at a time")
+		b.ShowError("The marked tabs are in several browsers: edit those of one at a time")
 		return
 	}
 	draft, err := editor.New(s[0].Browser, s[0].Tabs)
 	if err != nil {
-		b.Refuse(err.Error())
+		b.ShowError(err.Error())
 		return
 	}
 	b.runEditor(draft)
@@ -34,17 +34,17 @@ func (b *Browse) edit() {
 
 func (b *Browse) runEditor(draft *editor.Draft) {
 	b.Send(tea.ExecProcess(draft.Command(), func(ran error) tea.Msg {
-		return state.Then(func() { b.edited(draft, ran) })
+		return state.Callback(func() { b.edited(draft, ran) })
 	}))
 }
 
 func (b *Browse) edited(draft *editor.Draft, ran error) {
 	// retry keeps the text whenever it could not be used as it stands.
 	retry := func(title string, problem error) {
-		dialog.Open(b.Desk, &dialog.Dialog{
+		dialog.Open(b.App, &dialog.Dialog{
 			Title: title, Warnings: []string{problem.Error()}, Verb: "edit again",
 			Yes: func() { b.runEditor(draft) },
-			No:  func() { b.Refuse("The edit was given up; " + draft.Kept()) },
+			No:  func() { b.ShowError("The edit was given up; " + draft.Kept()) },
 		})
 	}
 	edit, err := draft.Read(ran, b.host.Decode)
@@ -52,12 +52,12 @@ func (b *Browse) edited(draft *editor.Draft, ran error) {
 	case mistake:
 		retry("The text has a mistake", err)
 	case errors.Is(err, outline.ErrEmpty):
-		b.Say(err.Error())
+		b.ShowInfo(err.Error())
 	case err != nil:
-		b.Refuse(err.Error())
+		b.ShowError(err.Error())
 	default:
 		edit.Force = true // The question warns of typed text.
-		b.apply(change{intents: []intent.Intent{edit}, question: "Apply the edit?", verb: "apply", ended: func(err error) {
+		b.apply(change{intents: []intent.Intent{edit}, question: "Apply the edit?", verb: "apply", onDone: func(err error) {
 			if err == nil || model.CodeOf(err) == model.Cancelled {
 				draft.Discard()
 			} else {

@@ -26,10 +26,10 @@ func (b *Browse) group() {
 	if len(s) == 1 {
 		items = groupItems(s[0].Browser, s[0].Tabs[0], func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })
 	}
-	picker.Open(b.Desk, &picker.Picker{
+	picker.Open(b.App, &picker.Picker{
 		Source: picker.Items(items), Title: "Group " + intent.Name(s.Tabs()), Verb: "group", Width: 64, DetailWidth: 24,
 		Hint: "type a new name, or pick a group",
-		First: func(typed string) picker.Item {
+		FromInput: func(typed string) picker.Item {
 			title := strings.TrimSpace(typed)
 			item := picker.Item{Text: "+ New group “" + title + "”", Choose: func() { send(intent.Intent{Title: &title}) }}
 			if title == "" {
@@ -82,12 +82,12 @@ func (b *Browse) dissolve() {
 
 func (b *Browse) setGroup(r tree.Row, set intent.Intent) {
 	set.Kind, set.Group = intent.Set, ref(r.Group.ID)
-	b.apply(aside(r.Browser, set))
+	b.apply(changeIn(r.Browser, set))
 }
 
 func (b *Browse) color() {
 	r := *b.Tree.Row()
-	colorpicker.Open(b.Desk, r.Group.Look, func(c model.Color) { b.setGroup(r, intent.Intent{Color: string(c)}) })
+	colorpicker.Open(b.App, r.Group.Look, func(c model.Color) { b.setGroup(r, intent.Intent{Color: string(c)}) })
 }
 
 func (b *Browse) collapse() {
@@ -96,8 +96,8 @@ func (b *Browse) collapse() {
 }
 
 func (b *Browse) askName(label, old string, accept func(name string)) {
-	p := &prompt.Prompt{Desk: b.Desk, Label: label, Hint: "no name", Verb: "rename", Accept: func(text string) { accept(strings.TrimSpace(text)) }}
-	p.Offer(old)
+	p := &prompt.Prompt{App: b.App, Label: label, Hint: "no name", Verb: "rename", Accept: func(text string) { accept(strings.TrimSpace(text)) }}
+	p.SetSelected(old)
 	b.Push(p)
 }
 
@@ -105,9 +105,9 @@ func (b *Browse) rename() {
 	switch r := *b.Tree.Row(); r.Kind {
 	case tree.BrowserRow:
 		b.askName("Browser name", r.Browser.Name, func(name string) {
-			b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+			b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 				err := b.Client.On(r.Browser.ID).NameBrowser(ctx, name)
-				return func() { b.tell("Named the browser “"+name+"”", err) }
+				return func() { b.showResult("Named the browser “"+name+"”", err) }
 			})
 		})
 	case tree.WindowRow:
@@ -120,6 +120,6 @@ func (b *Browse) rename() {
 func (b *Browse) nameWindow() {
 	r := *b.Tree.Row()
 	b.askName("Window name", r.Browser.Notes.WindowNames[r.Window.ID], func(name string) {
-		b.apply(aside(r.Browser, intent.Intent{Kind: intent.Set, Window: ref(r.Window.ID), Title: &name}))
+		b.apply(changeIn(r.Browser, intent.Intent{Kind: intent.Set, Window: ref(r.Window.ID), Title: &name}))
 	})
 }

@@ -23,16 +23,16 @@ func (b *Browse) reverse(kind intent.Kind, steps ...int) {
 }
 
 func (b *Browse) history() {
-	b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		h, err := b.Client.History(ctx)
 		return func() {
 			switch {
 			case err != nil:
-				b.Fail(err.Error())
+				b.ShowJobError(err.Error())
 			case len(h.Steps)+len(h.Closed) == 0:
-				b.Say("Nothing has been changed or closed yet")
+				b.ShowInfo("Nothing has been changed or closed yet")
 			default:
-				picker.Open(b.Desk, &picker.Picker{
+				picker.Open(b.App, &picker.Picker{
 					Source: picker.Items(b.historyItems(h)), Title: "History and closed tabs", Hint: "search",
 					Verb: "undo, redo or reopen", Width: 100, KeysWidth: 8, DetailWidth: 24,
 				})
@@ -55,16 +55,16 @@ func (b *Browse) historyItems(h intent.History) (items []picker.Item) {
 
 // stepItem undoes back through a step, or redoes up to it.
 func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
-	step, kind, verb, span := steps[at], intent.Undo, "Undo ", steps[:at+1]
+	step, kind, verb, markRange := steps[at], intent.Undo, "Undo ", steps[:at+1]
 	if step.Undone {
-		kind, verb, span = intent.Redo, "Redo ", steps[at:]
+		kind, verb, markRange = intent.Redo, "Redo ", steps[at:]
 	}
 	return picker.Item{
-		Keys: string(kind), Text: model.Clean(step.Label), Also: string(kind), Aside: model.Age(time.Since(step.Time)), Dim: step.Undone,
+		Keys: string(kind), Text: model.Clean(step.Label), Keywords: string(kind), Suffix: model.Age(time.Since(step.Time)), Dim: step.Undone,
 		Choose: func() {
 			var labels []string
 			var ids []int
-			for _, other := range span {
+			for _, other := range markRange {
 				if other.Undone == step.Undone {
 					labels = append(labels, other.Label)
 					ids = append(ids, other.ID)
@@ -77,7 +77,7 @@ func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
 				b.reverse(kind, ids...)
 				return
 			}
-			dialog.Open(b.Desk, &dialog.Dialog{
+			dialog.Open(b.App, &dialog.Dialog{
 				Title: verb + model.Count(len(labels), "step") + "?", Lines: labels, Verb: string(kind),
 				Yes: func() { b.reverse(kind, ids...) },
 			})
@@ -88,7 +88,7 @@ func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
 func (b *Browse) closedItem(closed intent.ClosedTab) picker.Item {
 	text := (&model.Tab{Title: closed.Title, URL: closed.URL}).Text()
 	return picker.Item{
-		Keys: "reopen", Text: text.Title, Detail: text.Host, Also: text.URL + " reopen", Aside: model.Age(time.Since(closed.Time)),
+		Keys: "reopen", Text: text.Title, Detail: text.Host, Keywords: text.URL + " reopen", Suffix: model.Age(time.Since(closed.Time)),
 		Choose: func() {
 			reopen := intent.Intent{Kind: intent.Reopen, Browser: closed.Browser, Closed: []intent.ClosedTab{closed}}
 			b.apply(change{intents: []intent.Intent{reopen}, follow: true, keepMarks: true})

@@ -43,32 +43,33 @@ func (b *Browse) recents() []recent {
 	return sorted
 }
 
-// Jump opens the fuzzy list of all tabs. Alone, it is the whole UI, and ends it.
-func (b *Browse) Jump(alone bool) {
+// Jump opens the fuzzy list of all tabs. With fullScreen it is the whole UI, and choosing
+// quits.
+func (b *Browse) Jump(fullScreen bool) {
 	tabs, now := b.recents(), time.Now()
 	item := func(i int) picker.Item {
 		browser, tab := tabs[i].browser, tabs[i].tab
-		item := picker.Item{Text: tab.Text().Title, Detail: tab.Text().Host, Aside: model.Age(tab.Idle(now))}
+		item := picker.Item{Text: tab.Text().Title, Detail: tab.Text().Host, Suffix: model.Age(tab.Idle(now))}
 		if item.Dim = tab.Asleep(); item.Dim {
-			item.Aside = "☾ " + item.Aside
+			item.Suffix = "☾ " + item.Suffix
 		}
 		if g := browser.Groups[tab.GroupID]; g != nil {
 			item.Color = g.Color
 		}
-		if alone {
+		if fullScreen {
 			item.Choose = func() { b.focus(browser, tab, b.Quit) }
 			return item
 		}
-		item.Visit = func() { b.Tree.Visit(browser.ID, tab.ID) }
+		item.Secondary = func() { b.Tree.GoToTab(browser.ID, tab.ID) }
 		item.Choose = func() {
-			item.Visit()
+			item.Secondary()
 			b.focus(browser, tab, nil)
 		}
 		return item
 	}
-	picker.Open(b.Desk, &picker.Picker{
+	picker.Open(b.App, &picker.Picker{
 		Source: picker.Source{Count: len(tabs), Item: item, Text: func(i int) string { return tabs[i].tab.Text().Searchable(true) }},
 		Title:  "Jump to a tab", Hint: "a few letters of its title or URL", Verb: "show",
-		Fuzzy: true, Alone: alone, Rails: true, Width: 110, DetailWidth: 24,
+		Fuzzy: true, FullScreen: fullScreen, ColorColumn: true, Width: 110, DetailWidth: 24,
 	})
 }

@@ -17,13 +17,13 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
-func (b *Browse) layouts() { layouts.Open(b.Desk, layouts.Requests{Restore: b.restore, Save: b.save}) }
+func (b *Browse) layouts() { layouts.Open(b.App, layouts.Callbacks{Restore: b.restore, Save: b.save}) }
 
 // restore opens a layout in the cursor's browser.
 func (b *Browse) restore(l layout.Layout) {
-	browser := b.Here()
-	c, client := aside(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
-	c.via = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+	browser := b.CurrentBrowser()
+	c, client := changeIn(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
+	c.run = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		return client.Restore(ctx, l, false, report)
 	}
 	if len(b.Mirror.State.Browsers) > 1 {
@@ -32,21 +32,21 @@ func (b *Browse) restore(l layout.Layout) {
 	b.send(c)
 }
 
-// portion is some tabs that can be saved.
-type portion struct {
+// saveScope is one choice of tabs to save.
+type saveScope struct {
 	label, name string
 	tabs        tree.Selection
-	// which says the same to the hub.
+	// which selects the same tabs in the hub.
 	which intent.Intent
 	marks bool
 	// spares says which of them a stash leaves open.
-	spares sparer
+	spares sparesFunc
 }
 
-func (b *Browse) portions() (all []portion) {
+func (b *Browse) saveScopes() (all []saveScope) {
 	today := time.Now().Format("2006-01-02 15:04")
-	add := func(label, name string, part tree.Part) {
-		all = append(all, portion{label: label, name: name, tabs: tree.Selection{part}, which: part.Intent(intent.Intent{}), spares: always(0)})
+	add := func(label, name string, part tree.BrowserTabs) {
+		all = append(all, saveScope{label: label, name: name, tabs: tree.Selection{part}, which: part.Intent(intent.Intent{}), spares: always(0)})
 	}
 	if marked, _ := b.Tree.Marked(); marked > 0 {
 		if s := b.Tree.Selection(); len(s) == 1 {
@@ -58,7 +58,7 @@ func (b *Browse) portions() (all []portion) {
 		if shown := b.Tree.Shown(); len(shown) == 1 {
 			add("The filter /"+filter, filter, b.shownIn(shown[0].Browser))
 		} else {
-			p := portion{label: "The filter /" + filter, name: filter, which: intent.Intent{Query: filter}}
+			p := saveScope{label: "The filter /" + filter, name: filter, which: intent.Intent{Query: filter}}
 			for _, part := range shown {
 				p.tabs = append(p.tabs, b.shownIn(part.Browser))
 			}
@@ -66,14 +66,14 @@ func (b *Browse) portions() (all []portion) {
 		}
 		all[len(all)-1].spares = always(b.Tree.FilterSpares())
 	}
-	everything := portion{label: "Everything", name: today, spares: always(model.AllProtections)}
+	everything := saveScope{label: "Everything", name: today, spares: always(model.AllProtections)}
 	for _, browser := range b.Mirror.State.Browsers {
-		everything.tabs = append(everything.tabs, tree.Part{Browser: browser, Tabs: slices.Collect(browser.Tabs())})
+		everything.tabs = append(everything.tabs, tree.BrowserTabs{Browser: browser, Tabs: slices.Collect(browser.Tabs())})
 	}
 	all = append(all, everything)
 	if r := b.Tree.Row(); r != nil && r.Window != nil {
 		name := cmp.Or(r.Browser.Notes.WindowNames[r.Window.ID], today)
-		add("The window: "+r.Browser.WindowLabel(r.Window.ID), name, tree.Part{Browser: r.Browser, Tabs: slices.Clone(r.Window.Tabs)})
+		add("The window: "+r.Browser.WindowLabel(r.Window.ID), name, tree.BrowserTabs{Browser: r.Browser, Tabs: slices.Clone(r.Window.Tabs)})
 		if r.Group != nil {
 			add("The group: "+r.Group.Label(), cmp.Or(r.Group.Title, today), b.wholeGroup()[0])
 		}
@@ -88,10 +88,10 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 		verb, title = "stash", "Stash (save, then close) which tabs? The name comes next"
 	}
 	var items []picker.Item
-	for _, p := range b.portions() {
+	for _, p := range b.saveScopes() {
 		count := model.Count(len(p.tabs.Tabs()), "tab")
 		items = append(items, picker.Item{Text: p.label, Detail: count, Choose: func() {
-			ask := &prompt.Prompt{Desk: b.Desk, Label: "Name for " + count, Hint: "any name", Verb: verb}
+			ask := &prompt.Prompt{App: b.App, Label: "Name for " + count, Hint: "any name", Verb: verb}
 			ask.Check = func(name string) error {
 				if strings.TrimSpace(name) == "" {
 					return errors.New("type a name for the layout")
@@ -99,23 +99,23 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 				return nil
 			}
 			ask.Accept = func(name string) { b.store(p, strings.TrimSpace(name), stash, saved) }
-			ask.Offer(p.name)
+			ask.SetSelected(p.name)
 			b.Push(ask)
 		}})
 	}
-	picker.Open(b.Desk, &picker.Picker{Source: picker.Items(items), Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11})
+	picker.Open(b.App, &picker.Picker{Source: picker.Items(items), Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11})
 }
 
-func (b *Browse) store(p portion, name string, stash bool, saved func(name string)) {
+func (b *Browse) store(p saveScope, name string, stash bool, saved func(name string)) {
 	c, run := change{intents: []intent.Intent{p.which}, keepMarks: !p.marks}, b.send
 	if stash {
-		c, run = b.closing(p.tabs, p.spares, "stash", p.marks), b.apply
+		c, run = b.closeChange(p.tabs, p.spares, "stash", p.marks), b.apply
 		if c.question != "" {
 			c.question = strings.TrimSuffix(c.question, "?") + " as “" + name + "”?"
 		}
 	}
-	c.ended = func(error) { saved(name) }
-	c.via = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+	c.onDone = func(error) { saved(name) }
+	c.run = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		if which.Browser != "" {
 			return b.Client.On(which.Browser).Save(ctx, name, which, report)
 		}

@@ -16,11 +16,11 @@ func (b *Browse) nudge(steps int) {
 	b.apply(change{intents: b.Tree.Selection().Intents(intent.Intent{Kind: intent.Nudge, Steps: steps}), keepMarks: true})
 }
 
-// block returns the tabs to move and their name, unless they are in several browsers.
-func (b *Browse) block() (part tree.Part, name string, ok bool) {
+// tabsToMove returns the tabs to move and their name, unless they are in several browsers.
+func (b *Browse) tabsToMove() (part tree.BrowserTabs, name string, ok bool) {
 	s := b.Tree.Selection()
 	if len(s) > 1 {
-		b.Refuse("The marked tabs are in several browsers: move those of one at a time")
+		b.ShowError("The marked tabs are in several browsers: move those of one at a time")
 		return part, "", false
 	}
 	part, name = s[0], intent.Name(s[0].Tabs)
@@ -32,13 +32,13 @@ func (b *Browse) block() (part tree.Part, name string, ok bool) {
 }
 
 func (b *Browse) move() {
-	if part, name, ok := b.block(); ok {
-		mover.Open(b.Desk, part, name, func(move intent.Intent) { b.apply(change{intents: []intent.Intent{move}}) })
+	if part, name, ok := b.tabsToMove(); ok {
+		mover.Open(b.App, part, name, func(move intent.Intent) { b.apply(change{intents: []intent.Intent{move}}) })
 	}
 }
 
 func (b *Browse) moveTo() {
-	part, name, ok := b.block()
+	part, name, ok := b.tabsToMove()
 	if !ok {
 		return
 	}
@@ -53,7 +53,7 @@ func (b *Browse) moveTo() {
 			continue
 		}
 		item := picker.Item{
-			Text: browser.WindowLabel(w.ID), Detail: model.Count(len(w.Tabs), "tab") + " · " + front(w).Text().Title,
+			Text: browser.WindowLabel(w.ID), Detail: model.Count(len(w.Tabs), "tab") + " · " + activeTab(w).Text().Title,
 			Choose: func() { send(intent.Intent{To: ref(w.ID), Into: intent.NoGroup}) },
 		}
 		if w.ID == from.WindowID {
@@ -74,21 +74,21 @@ func (b *Browse) moveTo() {
 			})
 		}
 	}
-	picker.Open(b.Desk, &picker.Picker{
+	picker.Open(b.App, &picker.Picker{
 		Source: picker.Items(items), Title: "Move " + name + " to", Hint: hint, Verb: "move", Width: 72, DetailWidth: 34,
 	})
 }
 
-func (b *Browse) sendTo(part tree.Part, browser string) {
-	c, _ := ending(intent.Send, "send", tree.Selection{part}, b.Tree.Spares)
-	c.via = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+func (b *Browse) sendTo(part tree.BrowserTabs, browser string) {
+	c, _ := unloadChange(intent.Send, "send", tree.Selection{part}, b.Tree.Spares)
+	c.run = func(ctx context.Context, which intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		return b.Client.Send(ctx, which, browser, report)
 	}
 	b.apply(c)
 }
 
-// front is the tab that a window shows.
-func front(w *model.Window) *model.Tab {
+// activeTab is the tab that a window shows.
+func activeTab(w *model.Window) *model.Tab {
 	for _, tab := range w.Tabs {
 		if tab.Active {
 			return tab

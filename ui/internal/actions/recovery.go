@@ -10,10 +10,10 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
-// lossy returns the browser whose lost tabs are on offer: the cursor's if it has
-// any, or else the first that has. It is nil if none has.
-func (b *Browse) lossy() *model.Browser {
-	for _, browser := range append([]*model.Browser{b.Here()}, b.Mirror.State.Browsers...) {
+// browserWithLostTabs returns a browser that has tabs to recover, preferring the cursor's,
+// or nil.
+func (b *Browse) browserWithLostTabs() *model.Browser {
+	for _, browser := range append([]*model.Browser{b.CurrentBrowser()}, b.Mirror.State.Browsers...) {
 		if browser != nil && browser.Notes.Loss != nil && b.Mirror.Err == nil {
 			return browser
 		}
@@ -21,27 +21,27 @@ func (b *Browse) lossy() *model.Browser {
 	return nil
 }
 
-// banner draws what waits for the person, in at most a height.
+// banner draws the pending requests and the offer to recover tabs, in at most height rows.
 func (b *Browse) banner(th *paint.Theme, width, height int) string {
-	waiting := b.asks.View(th, width, height)
+	waiting := b.pending.View(th, width, height)
 	height -= paint.Height(waiting)
-	browser := b.lossy()
+	browser := b.browserWithLostTabs()
 	if browser == nil || height < 3 {
 		return waiting
 	}
 	loss := browser.Notes.Loss
 	offer := fmt.Sprintf("%s restores the missing %s · %s dismisses this · %s shows them",
 		b.key("recover"), model.Count(loss.Tabs-loss.Back, "tab"), b.key("dismiss"), b.key("layouts"))
-	box := paint.Box{Width: width, Title: loss.Describe(browser.Name), Raised: true}
+	box := paint.Box{Width: width, Title: loss.Describe(browser.Name), Focused: true}
 	box.Lines = th.Paragraph(th.Warn, offer, width-2)
 	return paint.Stack(waiting, th.Box(box.Sized(min(len(box.Lines), height-2))))
 }
 
 // recover restores what a crash or a quit took.
 func (b *Browse) recover() {
-	browser := cmp.Or(b.lossy(), b.Here())
-	c, client := aside(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
-	c.via = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
+	browser := cmp.Or(b.browserWithLostTabs(), b.CurrentBrowser())
+	c, client := changeIn(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
+	c.run = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		found, err := client.Recovery(ctx)
 		if err != nil || found.Name == "" {
 			return intent.Outcome{Label: "Nothing is missing", Notes: found.Notes}, err
@@ -58,9 +58,9 @@ func (b *Browse) recover() {
 }
 
 func (b *Browse) dismiss() {
-	browser := cmp.Or(b.lossy(), b.Here())
-	c, client := aside(browser, intent.Intent{}), b.Client.On(browser.ID)
-	c.via = func(ctx context.Context, _ intent.Intent, _ func(intent.Progress)) (intent.Outcome, error) {
+	browser := cmp.Or(b.browserWithLostTabs(), b.CurrentBrowser())
+	c, client := changeIn(browser, intent.Intent{}), b.Client.On(browser.ID)
+	c.run = func(ctx context.Context, _ intent.Intent, _ func(intent.Progress)) (intent.Outcome, error) {
 		return client.Dismiss(ctx)
 	}
 	b.send(c)

@@ -29,10 +29,10 @@ func (b *Browse) sessions() {
 		items = slices.Insert(items, 0, picker.Item{Keys: "◆", Text: model.Clean(b.Session), Detail: "holds no tab yet", Choose: func() { b.use(b.Session) }})
 	}
 	items = append(items, picker.Item{Text: "+ New session", Action: "new_session", Choose: func() { b.nameSession("New session", "", b.use) }})
-	keys := b.Desk.Keys
-	picker.Open(b.Desk, &picker.Picker{
+	keys := b.App.Keys
+	picker.Open(b.App, &picker.Picker{
 		Source: picker.Items(items), Menu: keymap.Sessions, Title: "Sessions", Note: "◆ is the one that tabs are adopted into",
-		Verb: "switch", Width: 96, KeysWidth: 2, DetailWidth: 56, Rails: true,
+		Verb: "switch", Width: 96, KeysWidth: 2, DetailWidth: 56, ColorColumn: true,
 		Hints: []keymap.Hint{
 			keys.Hint("finish", "finish_session"), keys.Hint("rename", "rename_session"), keys.Hint("its tabs", "session_tabs"), keys.Hint("new", "new_session"),
 		},
@@ -57,12 +57,12 @@ func (b *Browse) sessionItem(browser *model.Browser, s own.Summary) picker.Item 
 	if g := browser.Groups[s.Group]; g != nil {
 		item.Color = g.Color
 	}
-	item.More = map[keymap.Action]func(){
+	item.Actions = map[keymap.Action]func(){
 		"rename_session": func() { b.nameSession("Session name", s.Name, func(name string) { b.renameSession(s.Name, name) }) },
 		"finish_session": func() { b.finish(browser, s) },
 		"session_tabs": func() {
 			if err := b.Tree.SetFilter(`session:"` + s.Name + `"`); err != nil {
-				b.Refuse(err.Error())
+				b.ShowError(err.Error())
 			}
 			b.Tree.FirstTab()
 		},
@@ -72,22 +72,22 @@ func (b *Browse) sessionItem(browser *model.Browser, s own.Summary) picker.Item 
 
 func (b *Browse) use(name string) {
 	b.Session = name
-	b.Did("Now adopting into “" + name + "”")
+	b.ShowSuccess("Now adopting into “" + name + "”")
 }
 
 func (b *Browse) nameSession(label, old string, accept func(name string)) {
-	p := &prompt.Prompt{Desk: b.Desk, Label: label, Hint: "a name", Verb: "accept"}
+	p := &prompt.Prompt{App: b.App, Label: label, Hint: "a name", Verb: "accept"}
 	p.Check = func(name string) error { return own.CheckName(strings.TrimSpace(name)) }
 	p.Accept = func(name string) { accept(strings.TrimSpace(name)) }
-	p.Offer(old)
+	p.SetSelected(old)
 	b.Push(p)
 }
 
 func (b *Browse) renameSession(old, name string) {
-	b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		err := b.Client.As(old).RenameSession(ctx, name, false)
 		return func() {
-			if b.tell("Renamed the session “"+old+"” to “"+name+"”", err); err == nil && b.Session == old {
+			if b.showResult("Renamed the session “"+old+"” to “"+name+"”", err); err == nil && b.Session == old {
 				b.Session = name
 			}
 		}
@@ -98,7 +98,7 @@ func (b *Browse) renameSession(old, name string) {
 // of its own that are marked are kept.
 func (b *Browse) finish(browser *model.Browser, s own.Summary) {
 	var keep []model.TabID
-	if b.Tree.Aim(true) == keymap.Marks {
+	if b.Tree.Target(true) == keymap.Marks {
 		for _, part := range b.Tree.Selection() {
 			for _, tab := range part.Tabs {
 				if part.Browser.ID == browser.ID && slices.Contains(s.Tabs, tab.ID) && !slices.Contains(s.Adopted, tab.ID) {
@@ -108,32 +108,32 @@ func (b *Browse) finish(browser *model.Browser, s own.Summary) {
 		}
 	}
 	run := func(dryRun bool, then func(own.Report)) {
-		b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+		b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 			report, err := b.Client.On(browser.ID).As(s.Name).Finish(ctx, wire.Finish{Keep: keep, DryRun: dryRun})
 			if err != nil {
-				return func() { b.Fail(err.Error()) }
+				return func() { b.ShowJobError(err.Error()) }
 			}
 			return func() { then(report) }
 		})
 	}
 	run(true, func(plan own.Report) {
-		g := finishing(browser, s, plan)
+		g := finishDialog(browser, s, plan)
 		g.Yes = func() {
 			run(false, func(report own.Report) {
-				if b.Tree.Noticed(); len(keep) > 0 {
+				if b.Tree.ClearLostTarget(); len(keep) > 0 {
 					b.Tree.ClearMarks()
 				}
 				if b.Session == s.Name {
 					b.Session = model.DefaultSession
 				}
-				b.Did("Finished “" + s.Name + "”: " + report.String())
+				b.ShowSuccess("Finished “" + s.Name + "”: " + report.String())
 			})
 		}
-		dialog.Open(b.Desk, g)
+		dialog.Open(b.App, g)
 	})
 }
 
-func finishing(browser *model.Browser, s own.Summary, plan own.Report) *dialog.Dialog {
+func finishDialog(browser *model.Browser, s own.Summary, plan own.Report) *dialog.Dialog {
 	g := &dialog.Dialog{Title: "Finish “" + s.Name + "”?", Verb: "finish"}
 	if s.State == "agent" {
 		g.Warnings = append(g.Warnings, "Its agent is still connected.")
@@ -141,13 +141,16 @@ func finishing(browser *model.Browser, s own.Summary, plan own.Report) *dialog.D
 	if len(plan.Closed) > 0 {
 		g.Warnings = append(g.Warnings, "This closes "+model.Count(len(plan.Closed), "tab")+". Mark first any that you want to keep.")
 	}
-	for i, ids := range [][]model.TabID{plan.Closed, plan.Kept, plan.Released} {
+	list := func(verb string, ids []model.TabID) {
 		for _, id := range ids {
 			if tab := browser.Tab(id); tab != nil {
-				g.Lines = append(g.Lines, []string{"close    ", "keep     ", "release  "}[i]+intent.Name([]*model.Tab{tab}))
+				g.Lines = append(g.Lines, verb+intent.Name([]*model.Tab{tab}))
 			}
 		}
 	}
+	list("close    ", plan.Closed)
+	list("keep     ", plan.Kept)
+	list("release  ", plan.Released)
 	if len(g.Lines) == 0 {
 		g.Lines = []string{"It holds no tab."}
 	}

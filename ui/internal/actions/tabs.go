@@ -18,13 +18,13 @@ import (
 
 // show shows the cursor's tab or, of a heading's tabs, the one used last.
 func (b *Browse) show() {
-	part := b.Tree.Under(b.Tree.Row())
+	part := b.Tree.TabsOf(b.Tree.Row())
 	b.focus(part.Browser, slices.MinFunc(part.Tabs, part.Browser.ByRecency), nil)
 }
 
-func (b *Browse) focus(browser *model.Browser, tab *model.Tab, ended func(error)) {
-	c := aside(browser, intent.Intent{Kind: intent.Focus, Tabs: []model.TabID{tab.ID}})
-	c.ended = ended
+func (b *Browse) focus(browser *model.Browser, tab *model.Tab, onDone func(error)) {
+	c := changeIn(browser, intent.Intent{Kind: intent.Focus, Tabs: []model.TabID{tab.ID}})
+	c.onDone = onDone
 	b.send(c)
 }
 
@@ -48,13 +48,13 @@ func (b *Browse) mute() {
 // largeClose is the most tabs that close without a question.
 const largeClose = 10
 
-func (b *Browse) close(s tree.Selection, spares sparer, byMarks bool) {
-	b.apply(b.closing(s, spares, "close", byMarks))
+func (b *Browse) close(s tree.Selection, spares sparesFunc, byMarks bool) {
+	b.apply(b.closeChange(s, spares, "close", byMarks))
 }
 
-// closing is the change that closes tabs, with a question if it deserves one.
-func (b *Browse) closing(s tree.Selection, spares sparer, verb string, byMarks bool) change {
-	c, s := ending(intent.Close, verb, s, spares)
+// closeChange is the change that closes tabs, with a question if it deserves one.
+func (b *Browse) closeChange(s tree.Selection, spares sparesFunc, verb string, byMarks bool) change {
+	c, s := unloadChange(intent.Close, verb, s, spares)
 	c.keepMarks = !byMarks
 	tabs := s.Tabs()
 	for _, part := range s {
@@ -82,7 +82,7 @@ func (b *Browse) closing(s tree.Selection, spares sparer, verb string, byMarks b
 
 func (b *Browse) open(background bool) {
 	browser, in := b.Mirror.State.Browsers[0], intent.Intent{Kind: intent.Open, Background: background}
-	p := &prompt.Prompt{Desk: b.Desk, Label: "Open", Hint: "a URL, or several", Verb: "open"}
+	p := &prompt.Prompt{App: b.App, Label: "Open", Hint: "a URL, or several", Verb: "open"}
 	if r := b.Tree.Row(); r != nil {
 		if browser = r.Browser; r.Kind == tree.GroupRow {
 			in.Into, p.Label = ref(r.Group.ID), "Open in "+r.Label()
@@ -103,7 +103,7 @@ func (b *Browse) open(background bool) {
 		return err
 	}
 	p.Accept = func(string) {
-		c := aside(browser, in)
+		c := changeIn(browser, in)
 		c.follow = true
 		b.apply(c)
 	}
@@ -119,8 +119,8 @@ func (b *Browse) copy() {
 	text := strings.Join(urls, "\n")
 	b.Send(tea.SetClipboard(text))
 	b.Tree.ClearMarks()
-	b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		clipboard.Copy(ctx, text)
-		return func() { b.Did("Copied " + model.Count(len(urls), "URL")) }
+		return func() { b.ShowSuccess("Copied " + model.Count(len(urls), "URL")) }
 	})
 }

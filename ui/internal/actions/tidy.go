@@ -10,14 +10,14 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
-// tidying is a line of the tidy menu.
-type tidying struct {
+// tidyOption is a line of the tidy menu.
+type tidyOption struct {
 	action keymap.Action
 	intent.Intent
 }
 
-func tidyings() []tidying {
-	return []tidying{
+func tidyOptions() []tidyOption {
+	return []tidyOption{
 		{"sort_site", intent.Intent{Kind: intent.Sort, By: "site"}},
 		{"sort_title", intent.Intent{Kind: intent.Sort, By: "title"}},
 		{"sort_recent", intent.Intent{Kind: intent.Sort, By: "recent"}},
@@ -29,10 +29,10 @@ func tidyings() []tidying {
 	}
 }
 
-// scope returns what a bulk change works on, and words for it. A single tab is
-// nothing to tidy, so from its row a sort takes its window and the rest take all.
+// scope returns the tabs that a bulk change works on, and a description of them. With the
+// cursor on a tab, a sort takes that tab's window and the other changes take all windows.
 func (b *Browse) scope(kind intent.Kind) (s tree.Selection, words string) {
-	r, marked := b.Tree.Row(), b.Tree.Aim(true) == keymap.Marks
+	r, marked := b.Tree.Row(), b.Tree.Target(true) == keymap.Marks
 	switch {
 	case marked:
 		s = b.Tree.Selection()
@@ -54,14 +54,14 @@ func (b *Browse) scope(kind intent.Kind) (s tree.Selection, words string) {
 	return s, words
 }
 
-func (b *Browse) shownIn(browser *model.Browser) tree.Part {
+func (b *Browse) shownIn(browser *model.Browser) tree.BrowserTabs {
 	shown := b.Tree.Shown()
-	part := shown[slices.IndexFunc(shown, func(p tree.Part) bool { return p.Browser == browser })]
-	return tree.Part{Browser: browser, Tabs: slices.Clone(part.Tabs)}
+	part := shown[slices.IndexFunc(shown, func(p tree.BrowserTabs) bool { return p.Browser == browser })]
+	return tree.BrowserTabs{Browser: browser, Tabs: slices.Clone(part.Tabs)}
 }
 
 // planTidy works out a bulk change from where the cursor is now.
-func (b *Browse) planTidy(t tidying) (c change, scope string) {
+func (b *Browse) planTidy(t tidyOption) (c change, scope string) {
 	s, scope := b.scope(t.Kind)
 	if t.Kind == intent.Tidy {
 		t.Rules = b.host.Rules
@@ -69,10 +69,10 @@ func (b *Browse) planTidy(t tidying) (c change, scope string) {
 	c = change{intents: s.Intents(t.Intent), verb: "apply", scope: scope}
 	if t.Kind == intent.Sleep {
 		spares := always(b.Tree.FilterSpares())
-		if b.Tree.Aim(true) == keymap.Marks {
+		if b.Tree.Target(true) == keymap.Marks {
 			spares = b.Tree.Spares
 		}
-		c, _ = ending(intent.Sleep, "apply", s, spares)
+		c, _ = unloadChange(intent.Sleep, "apply", s, spares)
 		c.scope = scope
 	}
 	for i, part := range s {
@@ -80,19 +80,19 @@ func (b *Browse) planTidy(t tidying) (c change, scope string) {
 			c.intents[i].To, scope = ref(r.Window.ID), "into "+r.Browser.WindowLabel(r.Window.ID)
 		}
 	}
-	c.question = b.Desk.Keys.Find(t.action).Help + ": " + scope + "?"
+	c.question = b.App.Keys.Find(t.action).Help + ": " + scope + "?"
 	return c, scope
 }
 
 func (b *Browse) tidyMenu() {
 	var items []picker.Item
-	for _, t := range tidyings() {
+	for _, t := range tidyOptions() {
 		c, scope := b.planTidy(t)
 		items = append(items, picker.Item{
-			Keys: b.key(t.action), Text: b.Desk.Keys.Find(t.action).Help, Detail: scope, Action: t.action, Choose: func() { b.apply(c) },
+			Keys: b.key(t.action), Text: b.App.Keys.Find(t.action).Help, Detail: scope, Action: t.action, Choose: func() { b.apply(c) },
 		})
 	}
-	picker.Open(b.Desk, &picker.Picker{
+	picker.Open(b.App, &picker.Picker{
 		Source: picker.Items(items), Menu: keymap.Tidy, Title: "Tidy", Note: "You see the plan before anything changes",
 		Verb: "preview", Width: 60, KeysWidth: 3, DetailWidth: 26,
 	})

@@ -13,28 +13,28 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
 
-type swatches struct {
-	desk   *state.Desk
+type picker struct {
+	app    *state.App
 	label  string
 	cursor int
 	choose func(model.Color)
-	// ends are the columns where each swatch was last drawn to end, on row.
+	// ends are the columns at which the colours ended when last drawn, on row.
 	ends []int
 	row  int
 }
 
-// Open shows the swatches for a group.
-func Open(d *state.Desk, look model.Look, choose func(model.Color)) {
-	d.Push(&swatches{desk: d, label: look.Label(), cursor: max(0, slices.Index(model.Colors, look.Color)), choose: choose})
+// Open shows the colours for a group.
+func Open(app *state.App, look model.Look, choose func(model.Color)) {
+	app.Push(&picker{app: app, label: look.Label(), cursor: max(0, slices.Index(model.Colors, look.Color)), choose: choose})
 }
 
-func (s *swatches) Keys() keymap.Mode { return keymap.Color }
+func (s *picker) Keys() keymap.Mode { return keymap.Color }
 
-func (s *swatches) Do(action keymap.Action) {
+func (s *picker) Do(action keymap.Action) {
 	n := len(model.Colors)
 	switch action {
 	case "back":
-		s.desk.Close(s)
+		s.app.Close(s)
 	case "accept":
 		s.pick(s.cursor)
 	case "fold":
@@ -44,38 +44,38 @@ func (s *swatches) Do(action keymap.Action) {
 	}
 }
 
-func (s *swatches) pick(i int) {
+func (s *picker) pick(i int) {
 	if i >= 0 && i < len(model.Colors) {
-		s.desk.Close(s)
+		s.app.Close(s)
 		s.choose(model.Colors[i])
 	}
 }
 
-func (s *swatches) Type(msg tea.Msg) {
+func (s *picker) Type(msg tea.Msg) {
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		n, _ := strconv.Atoi(key.String())
 		s.pick(n - 1)
 	}
 }
 
-func (s *swatches) Click(x, y int) {
+func (s *picker) Click(x, y int) {
 	if y == s.row {
 		s.pick(slices.IndexFunc(s.ends, func(end int) bool { return x < end }))
 	}
 }
 
-func (s *swatches) Draw(f *paint.Frame) {
+func (s *picker) Draw(f *paint.Frame) {
 	l := f.Line(f.Cols, paint.Plain)
 	s.ends, s.row = nil, f.StatusRow()
 	for i, color := range model.Colors {
-		text, style := " "+strconv.Itoa(i+1)+" ", f.Ink(color)
+		text, style := " "+strconv.Itoa(i+1)+" ", f.GroupText(color)
 		if f.Cols >= 80 {
 			text += string(color)
 		}
 		if i == s.cursor && f.Colorless() {
 			style = f.Cursor
 		} else if i == s.cursor {
-			style = f.Chip(color)
+			style = f.GroupLabel(color)
 		}
 		if i == s.cursor || i+1 == s.cursor || f.Cols >= 84 {
 			text += " "
@@ -83,6 +83,6 @@ func (s *swatches) Draw(f *paint.Frame) {
 		s.ends = append(s.ends, f.Cols-l.Add(style, text).Room())
 	}
 	f.Lines[s.row] = l.String()
-	keys := s.desk.Keys
+	keys := s.app.Keys
 	f.Footer(keymap.Hint{Key: "1-9", Text: "color " + s.label}, keys.Hint("choose", "fold", "unfold"), keys.Hint("apply", "accept"), keys.Hint("cancel", "back"))
 }

@@ -28,14 +28,14 @@ type Dialog struct {
 	// No, if set, runs when the dialog is left any other way.
 	No func()
 
-	desk  *state.Desk
+	app   *state.App
 	view  viewport.Model
 	width int
 }
 
 // Open shows a dialog. Its text need not be clean.
-func Open(d *state.Desk, g *Dialog) {
-	g.desk, g.view, g.Title = d, viewport.New(), model.Clean(g.Title)
+func Open(app *state.App, g *Dialog) {
+	g.app, g.view, g.Title = app, viewport.New(), model.Clean(g.Title)
 	g.width = max(52, len(g.Title)+8)
 	for _, lines := range [][]string{g.Warnings, g.Lines} {
 		for i, line := range lines {
@@ -43,7 +43,7 @@ func Open(d *state.Desk, g *Dialog) {
 			g.width = max(g.width, min(len(line)+4, 140))
 		}
 	}
-	d.Push(g)
+	app.Push(g)
 }
 
 // Keys implements state.Mode.
@@ -65,7 +65,7 @@ func (g *Dialog) Do(action keymap.Action) {
 }
 
 func (g *Dialog) answer(then func()) {
-	if g.desk.Close(g); then != nil {
+	if g.app.Close(g); then != nil {
 		then()
 	}
 }
@@ -93,8 +93,8 @@ func (g *Dialog) setWidth(th *paint.Theme, width int) {
 
 // Draw implements state.Mode.
 func (g *Dialog) Draw(f *paint.Frame) {
-	keys := g.desk.Keys
-	box := paint.Box{Width: f.Overlay(g.width, 0).Dx(), Title: g.Title}
+	keys := g.app.Keys
+	box := paint.Box{Width: f.OverlayArea(g.width, 0).Dx(), Title: g.Title}
 	inner := box.Width - 2
 	g.setWidth(f.Theme, inner)
 	for _, warning := range g.Warnings {
@@ -104,10 +104,10 @@ func (g *Dialog) Draw(f *paint.Frame) {
 		box.Lines = append(box.Lines, strings.Repeat(" ", inner))
 	}
 	box.Total = len(box.Lines) + g.view.TotalLineCount()
-	area := f.Overlay(g.width, 2+box.Total)
+	area := f.OverlayArea(g.width, 2+box.Total)
 	g.view.SetHeight(max(1, area.Dy()-2-len(box.Lines)))
 	g.view.SetYOffset(g.view.YOffset()) // The new height may have put it out of range.
-	box.Top = g.view.YOffset()
+	box.Offset = g.view.YOffset()
 	if len(g.Lines) > 0 {
 		box.Lines = append(box.Lines, strings.Split(g.view.View(), "\n")...)
 	}
@@ -116,11 +116,11 @@ func (g *Dialog) Draw(f *paint.Frame) {
 	if g.Yes != nil {
 		refusal := cmp.Or(g.Refusal, "cancel")
 		hints, last = append(hints, keys.Hint(g.Verb, "yes", "accept")), keys.Hint(refusal, "no", "back")
-		box.Count = keys.Key("yes") + " " + g.Verb + " · " + keys.Key("no") + " " + refusal
+		box.BottomRight = keys.Key("yes") + " " + g.Verb + " · " + keys.Key("no") + " " + refusal
 	}
 	if box.Total > len(box.Lines) {
 		hints = append(hints, keys.Hint("scroll", "down", "up"))
 	}
-	f.Float(area.Min, box)
+	f.DrawOverlay(area.Min, box)
 	f.Footer(append(hints, last)...)
 }

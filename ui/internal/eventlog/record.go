@@ -1,5 +1,5 @@
-// Package eventlog puts events into words. It does no I/O and draws nothing. Taking
-// an event down is cheap; the words are found only when someone asks for them.
+// Package eventlog describes events for people. It does no I/O and draws nothing. Making a
+// Record is cheap: its Description is computed on first use.
 package eventlog
 
 import (
@@ -13,7 +13,7 @@ import (
 // Kind is the word that an event is listed, folded and filtered by.
 type Kind string
 
-// The kinds that are no change to a tab, a group or a window.
+// The kinds that are not a change to a tab, a group or a window.
 const (
 	Action  Kind = "action"
 	Console Kind = "console"
@@ -22,7 +22,7 @@ const (
 	Note    Kind = "note"
 )
 
-// Record is an event, with what it takes to word it after the browser has moved on.
+// Record is an event, with enough of the browser's state at the time to describe it later.
 type Record struct {
 	model.Event
 	Kind Kind
@@ -31,30 +31,30 @@ type Record struct {
 	Run string
 	// Level and Text are a console line's. A loss or a note has only Text.
 	Level, Text string
-	// Count is how many events it stands for; it tells of the last.
+	// Count is how many repeats were merged into it. The other fields are those of the last.
 	Count int
 
 	// title and url are the tab's before the event, and place is the name of
 	// the window or group concerned.
 	title, url, place string
 	look              model.Look
-	words             *Words
+	description       *Description
 }
 
-// Of takes down an event that is about to be applied to b. It returns nil for
-// one that tells a person nothing.
-func Of(e model.Event, b *model.Browser) *Record {
+// FromEvent records an event that is about to be applied to b. It returns nil for one that
+// is not worth listing.
+func FromEvent(e model.Event, b *model.Browser) *Record {
 	r := &Record{Event: e, Tab: e.Tab(), Count: 1}
 	if r.Kind = r.classify(b); r.Kind == "" {
 		return nil
 	}
-	r.keep(b)
+	r.copyState(b)
 	return r
 }
 
-// Other takes down an event that was asked for by name or, if it has a level, a
-// line of a console. B may be nil.
-func Other(e model.Event, b *model.Browser, tab model.TabID, level, text string) *Record {
+// FromWatch records an event of an added watch or, if it has a level, a line of a console.
+// B may be nil.
+func FromWatch(e model.Event, b *model.Browser, tab model.TabID, level, text string) *Record {
 	r := &Record{Event: e, Kind: Watched, Tab: tab, Level: level, Text: text, Count: 1}
 	var about struct{ TabID model.TabID }
 	if level != "" {
@@ -62,17 +62,18 @@ func Other(e model.Event, b *model.Browser, tab model.TabID, level, text string)
 	} else if tab == 0 && e.Decode(&about) == nil {
 		r.Tab = max(0, about.TabID)
 	}
-	r.keep(b)
+	r.copyState(b)
 	return r
 }
 
-// Remark makes a record of a loss or a note.
-func Remark(kind Kind, text string, at int64) *Record {
+// NewNote makes a record of a loss or a note.
+func NewNote(kind Kind, text string, at int64) *Record {
 	return &Record{Event: model.Event{Time: at}, Kind: kind, Text: text, Count: 1}
 }
 
-// keep copies the arguments, which would otherwise hold their whole batch in memory.
-func (r *Record) keep(b *model.Browser) {
+// copyState copies the tab's title and URL, and the arguments, which would otherwise keep
+// their whole batch in memory.
+func (r *Record) copyState(b *model.Browser) {
 	r.Args = slices.Clone(r.Args)
 	for i, arg := range r.Args {
 		r.Args[i] = bytes.Clone(arg)
@@ -133,7 +134,7 @@ func (r *Record) classify(b *model.Browser) Kind {
 		var g model.Group
 		if r.Decode(&g) == nil && b.Groups[g.ID] != nil {
 			if r.look = b.Groups[g.ID].Look; r.Name == model.GroupUpdated && g == *b.Groups[g.ID] {
-				// Chrome also announces an update that changes nothing, as the probe for a drag is.
+				// Chrome also sends updates that change nothing, such as the hub's probe for a drag.
 				return ""
 			}
 		}

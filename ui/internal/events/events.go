@@ -18,12 +18,12 @@ import (
 
 // Pane is the list and how it is being looked at. It listens while hidden too.
 type Pane struct {
-	desk    *state.Desk
-	log     log
-	filter  filter
-	watches []*watch
-	adding  *prompt.Command
-	// paused, if set, is the list as it stood when following stopped.
+	app         *state.App
+	log         log
+	filter      filter
+	watches     []*watch
+	watchPrompt *prompt.Command
+	// paused, if set, is a snapshot of the list from when it was paused.
 	paused *pause
 	// drawn has the record on each line as last drawn.
 	drawn []*eventlog.Record
@@ -32,23 +32,24 @@ type Pane struct {
 
 type pause struct {
 	records []*eventlog.Record
-	// last is the record at the bottom of the view, and total the log's.
+	// last is the record at the bottom of the view. total is log.total at the time of the
+	// pause.
 	cursor, last, total int
 }
 
 // New returns the pane. Names lists the events that can be watched, and may be nil.
-func New(d *state.Desk, names func() []string) *Pane {
-	p := &Pane{desk: d}
-	p.adding = watchPrompt(d, names, p.watchTyped)
-	d.Mirror.Observe = func(e model.Event, b *model.Browser) { p.log.add(eventlog.Of(e, b)) }
-	d.OnNews = func(news mirror.News) { p.log.gaps(news, &d.Mirror) }
-	d.OnUpdate = append(d.OnUpdate, p.pace)
+func New(app *state.App, names func() []string) *Pane {
+	p := &Pane{app: app}
+	p.watchPrompt = watchPrompt(app, names, p.watchTyped)
+	app.Mirror.Observe = func(e model.Event, b *model.Browser) { p.log.add(eventlog.FromEvent(e, b)) }
+	app.OnBatch = func(batch mirror.Batch) { p.log.addGaps(batch, &app.Mirror) }
+	app.OnUpdate = append(app.OnUpdate, p.throttle)
 	return p
 }
 
 // cursorTab is the tab under the tree's cursor, or nil.
 func (p *Pane) cursorTab() (*model.Browser, *model.Tab) {
-	if r := p.desk.Tree.Row(); r != nil {
+	if r := p.app.Tree.Row(); r != nil {
 		return r.Browser, r.Tab
 	}
 	return nil, nil
@@ -58,7 +59,7 @@ func (p *Pane) cursorTab() (*model.Browser, *model.Tab) {
 func (p *Pane) newest(n int) (records []*eventlog.Record) {
 	b, tab := p.cursorTab()
 	for i := len(p.log.records) - 1; i >= 0 && len(records) < n; i-- {
-		if r := p.log.records[i]; p.filter.takes(r, b, tab) {
+		if r := p.log.records[i]; p.filter.matches(r, b, tab) {
 			records = append(records, r)
 		}
 	}
@@ -66,7 +67,7 @@ func (p *Pane) newest(n int) (records []*eventlog.Record) {
 	return records
 }
 
-// pause holds the list still, so that a key acts on the line that was seen.
+// pause freezes the list, so that a key acts on the line that was seen.
 func (p *Pane) pause() *pause {
 	if p.paused == nil {
 		records := p.newest(maxLines)
@@ -103,13 +104,13 @@ func (p *Pane) selected() *eventlog.Record {
 		records = at.records[:at.cursor+1]
 	}
 	if len(records) == 0 {
-		p.desk.Refuse("There is no event here yet")
+		p.app.ShowError("There is no event here yet")
 		return nil
 	}
 	return records[len(records)-1]
 }
 
-// Do does an action, and reports whether the tree should have the keys now.
+// Do does an action, and reports whether the tree should have the focus now.
 func (p *Pane) Do(action keymap.Action) (leave bool) {
 	switch action {
 	case "bottom":
@@ -125,7 +126,7 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 	case "raw":
 		p.raw()
 	case "filter":
-		prompt.Search(p.desk, "words  !not  kind:title", p.filter.typed, p.setFilter)
+		prompt.Search(p.app, "words  !not  kind:title", p.filter.typed, p.setFilter)
 	case "only_kind":
 		p.pickKind()
 	case "only_tab":
@@ -133,7 +134,7 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 	case "console":
 		p.toggleConsole()
 	case "watch":
-		p.adding.Open()
+		p.watchPrompt.Open()
 	case "unwatch":
 		p.pickWatch()
 	case "clear_events":
@@ -159,13 +160,13 @@ func (p *Pane) jump() bool {
 	if r == nil {
 		return false
 	}
-	switch b, tab := p.desk.Mirror.State.Browser(r.Browser), r.About(); {
+	switch b, tab := p.app.Mirror.State.Browser(r.Browser), r.SubjectTab(); {
 	case tab == 0:
-		p.desk.Refuse("That event is about no tab")
+		p.app.ShowError("That event is about no tab")
 	case b == nil || b.Run != r.Run || b.Tab(tab) == nil:
-		p.desk.Refuse("That event's tab has closed")
+		p.app.ShowError("That event's tab has closed")
 	default:
-		p.desk.Tree.Visit(b.ID, tab)
+		p.app.Tree.GoToTab(b.ID, tab)
 		return true
 	}
 	return false
@@ -180,7 +181,7 @@ func (p *Pane) raw() {
 	if r.Name != "" {
 		g.Title, g.Lines = r.Name, r.Raw()
 	}
-	dialog.Open(p.desk, g)
+	dialog.Open(p.app, g)
 }
 
 func (p *Pane) pickKind() {
@@ -194,5 +195,5 @@ func (p *Pane) pickKind() {
 			Text: string(kind), Detail: model.Count(counts[kind], "event"), Choose: func() { _ = p.setFilter("kind:" + string(kind)) },
 		})
 	}
-	picker.Open(p.desk, &picker.Picker{Source: picker.Items(items), Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16})
+	picker.Open(p.app, &picker.Picker{Source: picker.Items(items), Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16})
 }

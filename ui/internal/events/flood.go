@@ -6,37 +6,37 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/eventlog"
 )
 
-// More than floodEvents in a beat is too fast to read. The list then moves once
-// a beat, because repainting it for every batch would hold up the keys.
+// More than floodEvents in a floodInterval is too fast to read. The list is then updated
+// once an interval, because repainting it for every batch would delay keys.
 const (
-	beat        = 100 * time.Millisecond
-	floodEvents = 20
+	floodInterval = 100 * time.Millisecond
+	floodEvents   = 20
 )
 
 type flood struct {
-	// began is the start of this beat, and total the log's then.
+	// began is the start of this interval, and total is log.total at that time.
 	began time.Time
 	total int
-	// still is what stays in view for this beat, during a flood.
-	still []*eventlog.Record
+	// frozen is what stays in view for this interval, during a flood.
+	frozen []*eventlog.Record
 }
 
-func (p *Pane) pace() {
-	if time.Since(p.flood.began) >= beat {
+func (p *Pane) throttle() {
+	if time.Since(p.flood.began) >= floodInterval {
 		flooded := p.log.total-p.flood.total > floodEvents
 		if p.flood = (flood{began: time.Now(), total: p.log.total}); flooded {
-			p.flood.still = p.newest(len(p.drawn))
+			p.flood.frozen = p.newest(len(p.drawn))
 		}
 	}
-	if p.flood.still != nil {
-		p.desk.After("flood", beat, func() {})
+	if p.flood.frozen != nil {
+		p.app.After("flood", floodInterval, func() {})
 	}
 }
 
 // following returns the records to show while the list follows.
 func (p *Pane) following(room int) []*eventlog.Record {
-	if p.flood.still != nil {
-		return p.flood.still
+	if p.flood.frozen != nil {
+		return p.flood.frozen
 	}
 	return p.newest(room)
 }

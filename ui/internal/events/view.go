@@ -14,35 +14,36 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
-// fewCalls is how many of an action's calls are listed under it. The raw event has them all.
-const fewCalls = 4
+// maxCalls is how many of an action's calls are listed under it. The raw event has them
+// all.
+const maxCalls = 4
 
 func linesOf(r *eventlog.Record) int {
 	if r.Kind != eventlog.Action {
 		return 1
 	}
-	return 1 + min(len(r.Words().Calls), fewCalls+1)
+	return 1 + min(len(r.Description().Calls), maxCalls+1)
 }
 
-// View draws the pane, border included. Only the lines in view are put into words.
+// View draws the pane, border included. Only the records in view are described.
 func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
-	box := paint.Box{Width: width, Title: "Events", Raised: focused}
+	box := paint.Box{Width: width, Title: "Events", Focused: focused}
 	inner, room := width-2, height-2
 	var records []*eventlog.Record
 	var cursor *eventlog.Record
 	if at := p.paused; at != nil {
 		records = at.inView(room)
-		box.Top, box.Total = max(0, at.last+1-room), len(at.records)
-		if box.Count = "paused"; p.log.total > at.total {
-			box.Count += " · " + strconv.Itoa(p.log.total-at.total) + " new"
+		box.Offset, box.Total = max(0, at.last+1-room), len(at.records)
+		if box.BottomRight = "paused"; p.log.total > at.total {
+			box.BottomRight += " · " + strconv.Itoa(p.log.total-at.total) + " new"
 		}
 		if at.cursor >= 0 {
 			cursor = at.records[at.cursor]
 		}
-		if at.cursor == 0 && p.log.forgot {
-			box.Note = "older ones were let go"
+		if at.cursor == 0 && p.log.truncated {
+			box.BottomLeft = "older ones were let go"
 		}
-	} else if records, box.Count = p.following(room), "following"; len(records) > 0 {
+	} else if records, box.BottomRight = p.following(room), "following"; len(records) > 0 {
 		cursor = records[len(records)-1]
 	}
 	p.drawn = p.drawn[:0]
@@ -56,7 +57,7 @@ func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
 	box.Lines, p.drawn = box.Lines[over:], slices.Delete(p.drawn, 0, over)
 	if p.label(&box); len(records) == 0 {
 		empty := "Nothing has happened yet. What changes in the browser is listed here as it happens."
-		if box.Corner != "" {
+		if box.TopRight != "" {
 			empty = "No event matches yet."
 		}
 		box.Lines = th.Paragraph(th.Dim, empty, inner)
@@ -64,7 +65,7 @@ func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
 	return th.Box(box.Sized(room))
 }
 
-// inView moves the view as little as shows the cursor, and returns its records.
+// inView scrolls just enough to show the cursor, and returns the records in view.
 func (at *pause) inView(room int) []*eventlog.Record {
 	if len(at.records) == 0 {
 		return nil
@@ -85,15 +86,15 @@ func (p *Pane) label(box *paint.Box) {
 	if p.filter.typed != "" {
 		filters = append(filters, "/"+p.filter.typed)
 	}
-	box.Corner = strings.Join(filters, " · ")
-	if n := len(p.watches); n > 0 && box.Note == "" {
-		if box.Note = "+ " + p.watches[n-1].label; n > 1 {
-			box.Note += " and " + strconv.Itoa(n-1) + " more"
+	box.TopRight = strings.Join(filters, " · ")
+	if n := len(p.watches); n > 0 && box.BottomLeft == "" {
+		if box.BottomLeft = "+ " + p.watches[n-1].label; n > 1 {
+			box.BottomLeft += " and " + strconv.Itoa(n-1) + " more"
 		}
 	}
 }
 
-func tone(th *paint.Theme, r *eventlog.Record) (kind, text lipgloss.Style) {
+func styles(th *paint.Theme, r *eventlog.Record) (kind, text lipgloss.Style) {
 	switch {
 	case r.Kind == eventlog.Action:
 		return th.Owned.Bold(true), th.Text.Bold(true)
@@ -102,7 +103,7 @@ func tone(th *paint.Theme, r *eventlog.Record) (kind, text lipgloss.Style) {
 	case r.Level == "warning":
 		return th.Warn, th.Warn
 	case r.By != "":
-		// It is only the echo of an action, which has a line of its own.
+		// An action caused it, and that has a line of its own.
 		return th.Dim, th.Dim
 	}
 	switch r.Kind {
@@ -124,17 +125,17 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 	if width < 46 {
 		clock = "15:04"
 	}
-	w, l, count := r.Words(), th.FastLine(width, paint.Plain).Add(paint.Plain, " "), " "
+	w, l, count := r.Description(), th.FastLine(width, paint.Plain).Add(paint.Plain, " "), " "
 	if cursor {
 		l = th.FastLine(width, th.Cursor).Add(th.Accent.Bold(true), "›")
 	}
 	if r.Count > 1 {
 		count = " ×" + strconv.Itoa(r.Count) + " "
 	}
-	kind, text := tone(th, r)
+	kind, text := styles(th, r)
 	l.Add(th.Dim, time.UnixMilli(r.Time).Format(clock)+" ")
-	leave := l.Room() - kindWidth
-	l.Add(kind, string(r.Kind)).Pad(leave)
+	reserve := l.Room() - kindWidth
+	l.Add(kind, string(r.Kind)).Pad(reserve)
 	end, detail := th.Width(count), th.Dim
 	share := min(th.Width(w.Detail)+1, (l.Room()-end)*3/5)
 	if w.Detail == "" || r.Kind == eventlog.Console || r.Kind == eventlog.Watched {
@@ -154,8 +155,8 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 		if l.Add(th.Border, branch); call.Failed {
 			style = th.Bad
 		}
-		if i == fewCalls && len(w.Calls) > fewCalls+1 {
-			l.Add(th.Dim, "and "+model.Count(len(w.Calls)-fewCalls, "more call"))
+		if i == maxCalls && len(w.Calls) > maxCalls+1 {
+			l.Add(th.Dim, "and "+model.Count(len(w.Calls)-maxCalls, "more call"))
 		} else {
 			if l.Fit(th.Owned, call.Method, len(call.Result)+2, nil); l.Room() > 36 || call.Failed {
 				l.Fit(style, "  "+call.Text, len(call.Result)+2, nil)
@@ -169,7 +170,7 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 
 // Hints lists the pane's keys, the most useful first.
 func (p *Pane) Hints() []keymap.Hint {
-	keys, pause := p.desk.Keys, "pause"
+	keys, pause := p.app.Keys, "pause"
 	if p.paused != nil {
 		pause = "follow"
 	}

@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// breath is the least time between two reads, so that a flood comes in batches.
-	breath = 10 * time.Millisecond
-	retry  = time.Second
+	// minInterval is the least time between two reads, so that a flood comes in batches.
+	minInterval = 10 * time.Millisecond
+	retryDelay  = time.Second
 )
 
 // watch is a watch in the hub whose entries go into the log.
@@ -34,14 +34,14 @@ type watch struct {
 	failing bool
 }
 
-func watchPrompt(d *state.Desk, names func() []string, accept func(line string)) *prompt.Command {
+func watchPrompt(app *state.App, names func() []string, accept func(line string)) *prompt.Command {
 	all := sync.OnceValue(func() []string {
 		if names == nil {
 			return nil
 		}
 		return slices.DeleteFunc(names(), func(name string) bool { return slices.Contains(model.MirrorEvents, name) })
 	})
-	c := prompt.NewCommand(d, func(line string) []string {
+	c := prompt.NewCommand(app, func(line string) []string {
 		return slices.DeleteFunc(slices.Clone(all()), func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(line)) })
 	}, accept)
 	c.Label, c.Verb, c.Hint = "Watch", "watch", "an event, and perhaps a JSON array of its filter arguments"
@@ -53,18 +53,18 @@ func (p *Pane) watchTyped(line string) {
 	spec := bridge.WatchSpec{Events: []string{name}}
 	switch {
 	case args != "" && json.Unmarshal([]byte(args), &spec.Args) != nil:
-		p.desk.Refuse(`After the event's name comes a JSON array, such as [{"url":[{"hostSuffix":"example.com"}]}]`)
+		p.app.ShowError(`After the event's name comes a JSON array, such as [{"url":[{"hostSuffix":"example.com"}]}]`)
 	case slices.Contains(model.MirrorEvents, name), slices.ContainsFunc(p.watches, func(w *watch) bool { return w.label == line }):
-		p.desk.Say(name + " is listed already")
+		p.app.ShowInfo(name + " is listed already")
 	default:
-		p.start(p.desk.Client, spec, &watch{label: line})
+		p.start(p.app.Client, spec, &watch{label: line})
 	}
 }
 
 func (p *Pane) toggleConsole() {
 	b, tab := p.cursorTab()
 	if tab == nil {
-		p.desk.Refuse("A console belongs to a tab: put the tree's cursor on one")
+		p.app.ShowError("A console belongs to a tab: put the tree's cursor on one")
 		return
 	}
 	for _, w := range p.watches {
@@ -74,26 +74,26 @@ func (p *Pane) toggleConsole() {
 		}
 	}
 	w := &watch{label: "the console of " + intent.Name([]*model.Tab{tab}), browser: b.ID, tab: tab.ID}
-	p.start(p.desk.Client.On(b.ID), bridge.WatchSpec{Source: wire.SourceConsole, Tab: tab.ID}, w)
+	p.start(p.app.Client.On(b.ID), bridge.WatchSpec{Source: wire.SourceConsole, Tab: tab.ID}, w)
 }
 
 func (p *Pane) start(client *bridge.Client, spec bridge.WatchSpec, w *watch) {
-	p.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	p.app.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		handle, err := client.Watch(ctx, spec)
 		return func() {
 			if err != nil {
-				p.desk.Fail(err.Error())
+				p.app.ShowJobError(err.Error())
 				return
 			}
 			w.Watch, p.watches, p.paused = handle, append(p.watches, w), nil
-			p.desk.Did("Watching " + w.label + " · " + p.desk.Keys.Key("unwatch") + " stops a watch")
+			p.app.ShowSuccess("Watching " + w.label + " · " + p.app.Keys.Key("unwatch") + " stops a watch")
 			p.read(w, 0)
 		}
 	})
 }
 
 func (p *Pane) read(w *watch, wait time.Duration) {
-	p.desk.Go(func(ctx context.Context) state.Then {
+	p.app.Go(func(ctx context.Context) state.Callback {
 		time.Sleep(wait)
 		batch, err := w.Read(ctx, bridge.ReadOptions{Wait: time.Hour})
 		return func() {
@@ -101,46 +101,46 @@ func (p *Pane) read(w *watch, wait time.Duration) {
 			case !slices.Contains(p.watches, w):
 			case err != nil:
 				if !w.failing {
-					p.log.remark(eventlog.Lost, "Cannot read "+w.label+": "+err.Error())
+					p.log.addNote(eventlog.Lost, "Cannot read "+w.label+": "+err.Error())
 				}
 				w.failing = true
-				p.read(w, retry)
+				p.read(w, retryDelay)
 			default:
 				w.failing = false
-				p.take(w, batch)
+				p.addBatch(w, batch)
 			}
 		}
 	})
 }
 
-func (p *Pane) take(w *watch, batch bridge.Batch) {
+func (p *Pane) addBatch(w *watch, batch bridge.Batch) {
 	if batch.Dropped > 0 {
-		p.log.remark(eventlog.Lost, model.Count(batch.Dropped, "event")+" of "+w.label+" came too fast to be listed")
+		p.log.addNote(eventlog.Lost, model.Count(batch.Dropped, "event")+" of "+w.label+" came too fast to be listed")
 	}
 	if batch.Reset {
-		p.log.remark(eventlog.Lost, "Some of "+w.label+" may have been missed: "+batch.Reason)
+		p.log.addNote(eventlog.Lost, "Some of "+w.label+" may have been missed: "+batch.Reason)
 	}
 	for _, entry := range batch.Entries {
 		e := model.Event{Name: entry.Event, Args: entry.Args, Time: entry.Time}
 		var from *model.Browser
-		for _, b := range p.desk.Mirror.State.Browsers {
+		for _, b := range p.app.Mirror.State.Browsers {
 			if b.Name == entry.Browser {
 				from, e.Browser = b, b.ID
 			}
 		}
-		p.log.add(eventlog.Other(e, from, entry.Tab, entry.Level, entry.Text))
+		p.log.add(eventlog.FromWatch(e, from, entry.Tab, entry.Level, entry.Text))
 	}
 	if batch.Closed {
-		p.log.remark(eventlog.Note, "No longer watching "+w.label+": "+batch.Reason)
+		p.log.addNote(eventlog.Note, "No longer watching "+w.label+": "+batch.Reason)
 		p.end(w)
 		return
 	}
-	p.read(w, breath)
+	p.read(w, minInterval)
 }
 
 func (p *Pane) end(w *watch) {
 	p.watches = slices.DeleteFunc(p.watches, func(other *watch) bool { return other == w })
-	p.desk.Go(func(ctx context.Context) state.Then {
+	p.app.Go(func(ctx context.Context) state.Callback {
 		_ = w.Close(ctx) // Failing that, it ends with the connection.
 		return func() {}
 	})
@@ -148,7 +148,7 @@ func (p *Pane) end(w *watch) {
 
 func (p *Pane) stop(w *watch) {
 	p.end(w)
-	p.desk.Did("Stopped watching " + w.label)
+	p.app.ShowSuccess("Stopped watching " + w.label)
 }
 
 func (p *Pane) pickWatch() {
@@ -157,8 +157,8 @@ func (p *Pane) pickWatch() {
 		items = append(items, picker.Item{Text: w.label, Choose: func() { p.stop(w) }})
 	}
 	if len(items) == 0 {
-		p.desk.Refuse("No watch has been added: " + p.desk.Keys.Key("watch") + " adds one")
+		p.app.ShowError("No watch has been added: " + p.app.Keys.Key("watch") + " adds one")
 		return
 	}
-	picker.Open(p.desk, &picker.Picker{Source: picker.Items(items), Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64})
+	picker.Open(p.app, &picker.Picker{Source: picker.Items(items), Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64})
 }

@@ -40,8 +40,8 @@ func (f *Field) Text() string { return f.input.Value() }
 // Set replaces the text.
 func (f *Field) Set(text string) { *f = Field{input: newInput(model.Clean(text))} }
 
-// Offer sets a text and selects it: typing replaces it, and any other key starts to edit it.
-func (f *Field) Offer(text string) {
+// SetSelected sets a text and selects it: typing replaces it, and any other key starts to edit it.
+func (f *Field) SetSelected(text string) {
 	f.Set(text)
 	f.selected = text != ""
 }

@@ -30,12 +30,12 @@ type contents struct {
 	summary    string
 }
 
-// load reads a layout as a job, so that keys typed ahead meet its tabs.
-func (s *shelf) load(e layout.Entry, earlier int) {
+// load reads a layout as a job, so that keys typed ahead wait for its tabs.
+func (s *screen) load(e layout.Entry, earlier int) {
 	c := &contents{entry: e, earlier: earlier}
-	s.open, s.inside = c, false
-	s.desk.Start(func(context.Context, func(intent.Progress)) state.Then {
-		l, err := s.desk.Client.Library().Load(e.Name, earlier)
+	s.open, s.treeFocused = c, false
+	s.app.StartJob(func(context.Context, func(intent.Progress)) state.Callback {
+		l, err := s.app.Client.Library().Load(e.Name, earlier)
 		t := tree.New(&model.State{Browsers: []*model.Browser{l.Browser()}})
 		t.Refresh()
 		t.UnfoldAll()
@@ -44,13 +44,13 @@ func (s *shelf) load(e layout.Entry, earlier int) {
 			if c.err = err; err != nil {
 				return
 			}
-			c.layout, c.tree, t.Name, t.Aside = l, t, title(e), c.standing
+			c.layout, c.tree, t.Name, t.Status = l, t, title(e), c.tabStatus
 			if isBackup(e) {
 				t.Name = "Backup of " + model.Clean(e.Browser) + ", " + t.Name
 			} else if e.Versions > 1 {
 				t.Name += fmt.Sprintf(", version %d of %d", e.Versions-earlier, e.Versions)
 			}
-			c.compare(s.desk.Here())
+			c.compare(s.app.CurrentBrowser())
 		}
 	})
 }
@@ -62,16 +62,16 @@ func (c *contents) compare(b *model.Browser) {
 	}
 }
 
-// Follow implements state.Follower. Comparing is too slow to do for each event.
-func (s *shelf) Follow() {
-	s.desk.After("compare", 300*time.Millisecond, func() {
+// RowsChanged implements state.RowsObserver. Comparing is too slow to do for each event.
+func (s *screen) RowsChanged() {
+	s.app.After("compare", 300*time.Millisecond, func() {
 		if c := s.open; c != nil && c.tree != nil {
-			c.compare(s.desk.Here())
+			c.compare(s.app.CurrentBrowser())
 		}
 	})
 }
 
-func (c *contents) standing(th *paint.Theme, tab *model.Tab) (lipgloss.Style, string) {
+func (c *contents) tabStatus(th *paint.Theme, tab *model.Tab) (lipgloss.Style, string) {
 	if int(tab.ID) > len(c.difference.Tabs) {
 		return paint.Plain, ""
 	}
@@ -85,12 +85,12 @@ func (c *contents) standing(th *paint.Theme, tab *model.Tab) (lipgloss.Style, st
 }
 
 // do does an action on the layout's tree, and reports whether it was one.
-func (c *contents) do(d *state.Desk, action keymap.Action) bool {
+func (c *contents) do(app *state.App, action keymap.Action) bool {
 	t := c.tree
 	marked, _ := t.Marked()
 	switch {
 	case action == "filter":
-		prompt.Search(d, `words  "a phrase"  !not  site:  group:`, t.Filter(), t.SetFilter)
+		prompt.Search(app, `words  "a phrase"  !not  site:  group:`, t.Filter(), t.SetFilter)
 	case action == "back" && marked > 0:
 		t.ClearMarks()
 	case action == "back" && t.Filter() != "":
@@ -104,8 +104,8 @@ func (c *contents) do(d *state.Desk, action keymap.Action) bool {
 	return true
 }
 
-// chosen is the marked part of the layout, or else all that the filter shows.
-func (c *contents) chosen() layout.Layout {
+// selection is the marked part of the layout, or else all that the filter shows.
+func (c *contents) selection() layout.Layout {
 	tabs := c.tree.Shown()
 	if marked, _ := c.tree.Marked(); marked > 0 {
 		tabs = c.tree.Selection()
@@ -121,14 +121,14 @@ func (c *contents) chosen() layout.Layout {
 	})
 }
 
-func (c *contents) others(d *state.Desk) {
+func (c *contents) others(app *state.App) {
 	g := &dialog.Dialog{Title: "Open, but not in " + title(c.entry)}
 	for _, tab := range c.difference.Others {
 		g.Lines = append(g.Lines, intent.Name([]*model.Tab{tab})+"  "+tab.Text().Host)
 	}
 	if len(g.Lines) == 0 {
-		d.Say("Every open tab is in it")
+		app.ShowInfo("Every open tab is in it")
 		return
 	}
-	dialog.Open(d, g)
+	dialog.Open(app, g)
 }

@@ -17,16 +17,16 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
 
-// Requests are the changes to the browser that the shelf leaves to its opener.
-type Requests struct {
+// Callbacks make the changes to the browser that the screen offers.
+type Callbacks struct {
 	Restore func(layout.Layout)
 	// Save asks what to save, and calls saved once that has ended, well or not.
 	Save func(stash bool, saved func(name string))
 }
 
-type shelf struct {
-	desk *state.Desk
-	Requests
+type screen struct {
+	app *state.App
+	Callbacks
 	// entries are the layouts and then the backups, and shown those that the search finds.
 	entries, shown []layout.Entry
 	search         string
@@ -36,40 +36,41 @@ type shelf struct {
 	cursor, top, height int
 	// listWidth is how much of the screen the list took when last drawn.
 	listWidth int
-	// open is the entry under the cursor, and inside says that it has the keys.
-	open   *contents
-	inside bool
+	// open is the entry under the cursor. treeFocused says that its tree has the focus, not
+	// the list.
+	open        *contents
+	treeFocused bool
 }
 
-// Open shows the shelf.
-func Open(d *state.Desk, requests Requests) {
-	s := &shelf{desk: d, Requests: requests}
-	s.list("", func() { d.Push(s) })
+// Open shows the screen.
+func Open(app *state.App, callbacks Callbacks) {
+	s := &screen{app: app, Callbacks: callbacks}
+	s.list("", func() { app.Push(s) })
 }
 
 // list reads the library, and puts the cursor on a name if it is there.
-func (s *shelf) list(name string, then func()) {
-	s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
-		layouts, err := s.desk.Client.Library().List()
-		backups, failure := s.desk.Client.Backups(ctx)
+func (s *screen) list(name string, then func()) {
+	s.app.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
+		layouts, err := s.app.Client.Library().List()
+		backups, failure := s.app.Client.Backups(ctx)
 		return func() {
 			s.entries, s.texts, s.open = slices.Concat(layouts, backups), nil, nil
 			if name != "" {
-				s.search, s.inside = "", false
+				s.search, s.treeFocused = "", false
 				s.cursor = max(0, slices.IndexFunc(s.entries, func(e layout.Entry) bool { return e.Name == name }))
 			}
-			if s.find(); then != nil {
+			if s.applySearch(); then != nil {
 				then()
 			}
 			if err = errors.Join(err, failure); err != nil {
-				s.desk.Fail(err.Error())
+				s.app.ShowJobError(err.Error())
 			}
 		}
 	})
 }
 
-// find applies the search to names and, once they have been read, to tabs.
-func (s *shelf) find() {
+// applySearch applies the search to names and, once they have been read, to tabs.
+func (s *screen) applySearch() {
 	words := strings.Fields(model.Fold(s.search))
 	s.shown = slices.DeleteFunc(slices.Clone(s.entries), func(e layout.Entry) bool {
 		name := model.Fold(e.Name + " " + e.Browser + " " + title(e))
@@ -82,13 +83,13 @@ func (s *shelf) find() {
 	}
 }
 
-func (s *shelf) index() {
+func (s *screen) index() {
 	s.texts = map[string]string{}
 	entries := s.entries
-	s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	s.app.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		texts := map[string]string{}
 		for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
-			l, _ := s.desk.Client.Library().Load(entries[i].Name, 0) // Its line says why it cannot be read.
+			l, _ := s.app.Client.Library().Load(entries[i].Name, 0) // Its line says why it cannot be read.
 			var text strings.Builder
 			for _, w := range l.Windows {
 				text.WriteString(w.Name + "\n")
@@ -103,28 +104,28 @@ func (s *shelf) index() {
 		}
 		return func() {
 			s.texts = texts
-			s.find()
+			s.applySearch()
 		}
 	})
 }
 
-func (s *shelf) step(lines int) {
+func (s *screen) step(lines int) {
 	if s.cursor = max(0, min(s.cursor+lines, len(s.shown)-1)); len(s.shown) == 0 {
-		s.open, s.inside = nil, false
+		s.open, s.treeFocused = nil, false
 	} else if e := s.shown[s.cursor]; s.open == nil || s.open.entry.Name != e.Name {
 		s.load(e, 0)
 	}
 }
 
-func (s *shelf) Keys() keymap.Mode {
-	if s.inside {
-		return keymap.Saved
+func (s *screen) Keys() keymap.Mode {
+	if s.treeFocused {
+		return keymap.LayoutTabs
 	}
 	return keymap.Layouts
 }
 
-func (s *shelf) Do(action keymap.Action) {
-	if s.inside && s.open.do(s.desk, action) {
+func (s *screen) Do(action keymap.Action) {
+	if s.treeFocused && s.open.do(s.app, action) {
 		return
 	}
 	if lines := action.Scroll(s.height); lines != 0 {
@@ -135,9 +136,9 @@ func (s *shelf) Do(action keymap.Action) {
 	case "back":
 		s.back()
 	case "filter":
-		prompt.Search(s.desk, "a layout's name, or a tab in it", s.search, func(text string) error {
+		prompt.Search(s.app, "a layout's name, or a tab in it", s.search, func(text string) error {
 			s.search, s.cursor = text, 0
-			s.find()
+			s.applySearch()
 			return nil
 		})
 	case "save", "stash":
@@ -149,30 +150,30 @@ func (s *shelf) Do(action keymap.Action) {
 	}
 }
 
-func (s *shelf) back() {
+func (s *screen) back() {
 	switch {
-	case s.inside:
-		s.inside = false
+	case s.treeFocused:
+		s.treeFocused = false
 	case s.search != "":
 		s.search = ""
-		s.find()
+		s.applySearch()
 	default:
-		s.desk.Close(s)
+		s.app.Close(s)
 	}
 }
 
-func (s *shelf) connected() bool {
-	ok := s.desk.Here() != nil && s.desk.Mirror.Err == nil
+func (s *screen) connected() bool {
+	ok := s.app.CurrentBrowser() != nil && s.app.Mirror.Err == nil
 	if !ok {
-		s.desk.Refuse("No browser is connected")
+		s.app.ShowError("No browser is connected")
 	}
 	return ok
 }
 
-func (s *shelf) onEntry(action keymap.Action) {
+func (s *screen) onEntry(action keymap.Action) {
 	switch c := s.open; {
 	case c == nil:
-		s.desk.Refuse("There is no layout here: " + s.desk.Keys.Key("save") + " saves one")
+		s.app.ShowError("There is no layout here: " + s.app.Keys.Key("save") + " saves one")
 	case action == "delete_layout":
 		s.delete(c.entry)
 	case action == "earlier" && c.earlier+1 < c.entry.Versions:
@@ -180,26 +181,26 @@ func (s *shelf) onEntry(action keymap.Action) {
 	case action == "later" && c.earlier > 0:
 		s.load(c.entry, c.earlier-1)
 	case action == "earlier", action == "later":
-		s.desk.Say("There is no " + string(action) + " version")
+		s.app.ShowInfo("There is no " + string(action) + " version")
 	case c.err != nil:
-		s.desk.Refuse(c.err.Error())
+		s.app.ShowError(c.err.Error())
 	case c.tree == nil:
 	case action == "accept", action == "unfold", action == "next_pane":
-		s.inside = !s.inside
+		s.treeFocused = !s.treeFocused
 	case !s.connected():
 	case action == "others":
-		c.others(s.desk)
+		c.others(s.app)
 	case action == "restore":
-		if part := c.chosen(); part.TabCount() == 0 {
-			s.desk.Refuse("No tab matches the filter, so there is nothing to restore")
+		if part := c.selection(); part.TabCount() == 0 {
+			s.app.ShowError("No tab matches the filter, so there is nothing to restore")
 		} else {
-			s.desk.Close(s)
+			s.app.Close(s)
 			s.Restore(part)
 		}
 	}
 }
 
-func (s *shelf) delete(e layout.Entry) {
+func (s *screen) delete(e layout.Entry) {
 	what, warning := "“"+e.Name+"”", "It has "+model.Count(e.Tabs, "tab")
 	if isBackup(e) {
 		what = "the backup of " + title(e)
@@ -207,16 +208,16 @@ func (s *shelf) delete(e layout.Entry) {
 	if e.Versions > 1 {
 		warning += " and " + model.Count(e.Versions-1, "earlier version")
 	}
-	dialog.Open(s.desk, &dialog.Dialog{
+	dialog.Open(s.app, &dialog.Dialog{
 		Title: "Delete " + what + "?", Warnings: []string{warning + ". Undo brings it back."}, Verb: "delete",
 		Yes: func() {
-			s.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
-				_, err := s.desk.Client.Delete(ctx, e.Name)
+			s.app.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
+				_, err := s.app.Client.Delete(ctx, e.Name)
 				return func() {
 					if s.list("", nil); err != nil {
-						s.desk.Fail(err.Error())
+						s.app.ShowJobError(err.Error())
 					} else {
-						s.desk.Did("Deleted " + what)
+						s.app.ShowSuccess("Deleted " + what)
 					}
 				}
 			})

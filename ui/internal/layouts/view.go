@@ -21,14 +21,14 @@ func title(e layout.Entry) string {
 	return model.Clean(model.Redact(e.Name))
 }
 
-// Cover implements state.Cover.
-func (s *shelf) Cover(th *paint.Theme, width, height int) string {
+// Body implements state.FullScreen.
+func (s *screen) Body(th *paint.Theme, width, height int) string {
 	const pairWidth = 76
 	switch {
 	case width >= pairWidth:
 		s.listWidth = min(52, max(37, width*2/5))
 		return paint.Beside(s.drawList(th, s.listWidth, height), s.drawContents(th, width-s.listWidth, height))
-	case s.inside:
+	case s.treeFocused:
 		s.listWidth = 0
 		return s.drawContents(th, width, height)
 	}
@@ -36,48 +36,48 @@ func (s *shelf) Cover(th *paint.Theme, width, height int) string {
 	return s.drawList(th, width, height)
 }
 
-func (s *shelf) drawList(th *paint.Theme, width, height int) string {
+func (s *screen) drawList(th *paint.Theme, width, height int) string {
 	s.height = height - 2
 	s.top = max(0, s.cursor+1-s.height, min(s.top, s.cursor, len(s.shown)-s.height))
-	box := paint.Box{Width: width, Title: "Layouts and backups", Raised: !s.inside, Top: s.top, Total: len(s.shown), Note: "no backup yet"}
+	box := paint.Box{Width: width, Title: "Layouts and backups", Focused: !s.treeFocused, Offset: s.top, Total: len(s.shown), BottomLeft: "no backup yet"}
 	if at := slices.IndexFunc(s.entries, isBackup); at >= 0 {
-		if box.Note = "newest backup: just now"; time.Since(s.entries[at].Saved) >= time.Minute {
-			box.Note = "newest backup: " + model.Age(time.Since(s.entries[at].Saved)) + " ago"
+		if box.BottomLeft = "newest backup: just now"; time.Since(s.entries[at].Saved) >= time.Minute {
+			box.BottomLeft = "newest backup: " + model.Age(time.Since(s.entries[at].Saved)) + " ago"
 		}
 	}
-	empty := "Nothing is saved yet. " + s.desk.Keys.Key("save") + " saves open tabs as a layout."
+	empty := "Nothing is saved yet. " + s.app.Keys.Key("save") + " saves open tabs as a layout."
 	if s.search != "" {
-		box.Corner, empty = "/"+s.search, "No layout has that in its name or its tabs."
+		box.TopRight, empty = "/"+s.search, "No layout has that in its name or its tabs."
 	}
 	if len(s.shown) == 0 {
 		box.Lines = th.Paragraph(th.Dim, empty, width-2)
 	}
 	for i := s.top; i < min(len(s.shown), s.top+s.height); i++ {
 		const ageWidth = 6
-		e, l := s.shown[i], th.Choice(width-2, i == s.cursor)
+		e, l := s.shown[i], th.ListRow(width-2, i == s.cursor)
 		size, badge, style := " "+model.Count(e.Tabs, "tab"), "", th.Good
 		if e.Problem != "" {
 			size, badge, style = "", " unreadable", th.Bad
 		} else if e.Recovery {
 			badge = " ★"
 		}
-		leave := ageWidth + len(size)
+		reserve := ageWidth + len(size)
 		if isBackup(e) {
 			l.Add(th.Dim, "↺ ")
 		} else {
 			l.Add(th.Accent, "≡ ")
 		}
-		l.Fit(th.Text, title(e), leave+th.Width(badge), nil).Fit(style, badge, leave, nil)
-		if l.Room() > leave+6 {
-			l.Fit(th.Dim, "  "+model.Clean(e.Browser), leave, nil)
+		l.Fit(th.Text, title(e), reserve+th.Width(badge), nil).Fit(style, badge, reserve, nil)
+		if l.Room() > reserve+6 {
+			l.Fit(th.Dim, "  "+model.Clean(e.Browser), reserve, nil)
 		}
-		l.Pad(leave).Add(th.Dim, size)
+		l.Pad(reserve).Add(th.Dim, size)
 		box.Lines = append(box.Lines, l.Right(th.Dim, model.Age(time.Since(e.Saved))+" ").String())
 	}
 	return th.Box(box.Sized(s.height))
 }
 
-func (s *shelf) drawContents(th *paint.Theme, width, height int) string {
+func (s *screen) drawContents(th *paint.Theme, width, height int) string {
 	c, box := s.open, paint.Box{Width: width}
 	if c == nil || c.tree == nil {
 		if c != nil && c.err != nil {
@@ -86,13 +86,13 @@ func (s *shelf) drawContents(th *paint.Theme, width, height int) string {
 		return th.Box(box.Sized(height - 2))
 	}
 	box.Title, box.Lines = "Compared with what is open", th.Paragraph(th.Text, c.summary, width-2)
-	if len(s.desk.Mirror.State.Browsers) > 1 {
-		box.Title = "Restores to " + model.Clean(s.desk.Here().Name) + ", the cursor's browser"
+	if len(s.app.Mirror.State.Browsers) > 1 {
+		box.Title = "Restores to " + model.Clean(s.app.CurrentBrowser().Name) + ", the cursor's browser"
 	}
 	if c.entry.Recovery {
 		box.Lines = append(box.Lines, th.Paragraph(th.Good, "★ What there is to recover after a crash or a quit", width-2)...)
 	}
-	c.tree.Raised = s.inside
+	c.tree.Focused = s.treeFocused
 	if rest := height - len(box.Lines) - 2; rest >= 5 {
 		return paint.Stack(c.tree.View(th, width, rest, time.Now()), th.Box(box))
 	}
@@ -100,18 +100,18 @@ func (s *shelf) drawContents(th *paint.Theme, width, height int) string {
 }
 
 // Click implements state.Clicker.
-func (s *shelf) Click(x, y int) {
+func (s *screen) Click(x, y int) {
 	const firstRow = 2
 	if line := s.top + y - firstRow; x < s.listWidth && y >= firstRow && line < min(len(s.shown), s.top+s.height) {
-		s.inside = false
+		s.treeFocused = false
 		s.step(line - s.cursor)
 	} else if x >= s.listWidth && s.open != nil && s.open.tree != nil {
-		s.inside = s.open.tree.Click(y-firstRow) || s.inside
+		s.treeFocused = s.open.tree.Click(y-firstRow) || s.treeFocused
 	}
 }
 
-func (s *shelf) Draw(f *paint.Frame) {
-	keys := s.desk.Keys
+func (s *screen) Draw(f *paint.Frame) {
+	keys := s.app.Keys
 	hints := []keymap.Hint{keys.Hint("save", "save"), keys.Hint("stash", "stash")}
 	if c := s.open; c != nil && c.tree != nil {
 		restore := keys.Hint("restore", "restore")
@@ -121,7 +121,7 @@ func (s *shelf) Draw(f *paint.Frame) {
 			restore.Text += " " + strconv.Itoa(c.tree.ShownCount()) + " shown"
 		}
 		hints = slices.Concat([]keymap.Hint{restore, keys.Hint("its tabs", "accept")}, hints, []keymap.Hint{keys.Hint("search", "filter"), keys.Hint("delete", "delete_layout")})
-		if s.inside {
+		if s.treeFocused {
 			hints = []keymap.Hint{restore, keys.Hint("mark", "mark"), keys.Hint("filter", "filter"), keys.Hint("fold", "fold", "unfold")}
 		}
 		if c.entry.Versions > 1 {

@@ -12,19 +12,19 @@ import (
 )
 
 const (
-	retry = 500 * time.Millisecond
-	// breath is the least time between updates, so a flood arrives in batches.
-	breath = 4 * time.Millisecond
+	retryDelay = 500 * time.Millisecond
+	// minInterval is the least time between reads, so that a flood arrives in batches.
+	minInterval = 4 * time.Millisecond
 )
 
-// News is one answer from the hub.
-type News struct {
+// Batch is one update from the hub, with what it means for the screen.
+type Batch struct {
 	bridge.Update
 	Err error
-	// Reshapes says that it adds, removes, moves or regroups rows.
-	Reshapes bool
-	// Outside lists what was changed from outside tabtiller.
-	Outside []Change
+	// ChangesRows says that it adds, removes, moves or regroups rows.
+	ChangesRows bool
+	// External lists what was changed from outside tabtiller.
+	External []Change
 }
 
 // Change names a tab or a group that changed.
@@ -36,39 +36,39 @@ type Change struct {
 	Updated *model.Group
 }
 
-// Mirror is the browsers as last heard of.
+// Mirror is the UI's copy of the browsers.
 type Mirror struct {
 	State model.State
 	// Only, if set, is the id or name of the one browser to keep.
 	Only string
 	// Seq is how far the state has got; see bridge.Client.Seen.
 	Seq int64
-	// Heard says that the hub has answered, or failed to, at least once.
-	Heard bool
+	// Answered says that the hub has answered, or failed to, at least once.
+	Answered bool
 	// Err, while the hub cannot be reached, says why. The state is then stale.
 	Err error
-	// Observe, if set, sees each event beside its browser as that was just before.
+	// Observe, if set, is called with each event and its browser, before the event is applied.
 	Observe func(model.Event, *model.Browser)
 
-	wrong bool
-	last  time.Time
+	outOfSync bool
+	last      time.Time
 }
 
-// Next returns the wait for the next news, to be run off the UI's goroutine.
-func (m *Mirror) Next(ctx context.Context, client *bridge.Client) func() News {
-	fresh, pause := m.wrong || m.Err != nil, breath-time.Since(m.last)
+// Next returns a function that waits for the next batch. Call it off the UI's goroutine.
+func (m *Mirror) Next(ctx context.Context, client *bridge.Client) func() Batch {
+	fresh, pause := m.outOfSync || m.Err != nil, minInterval-time.Since(m.last)
 	if m.last = time.Now().Add(max(0, pause)); m.Err != nil {
-		pause = retry
+		pause = retryDelay
 	}
-	return func() News {
+	return func() Batch {
 		time.Sleep(pause)
 		return Read(client.Next(ctx, fresh))
 	}
 }
 
 // Read works out what an update means for the screen.
-func Read(update bridge.Update, err error) News {
-	news := News{Update: update, Err: err, Reshapes: update.State != nil}
+func Read(update bridge.Update, err error) Batch {
+	batch := Batch{Update: update, Err: err, ChangesRows: update.State != nil}
 	for _, e := range update.Events {
 		change := Change{Browser: e.Browser}
 		switch e.Name {
@@ -76,58 +76,59 @@ func Read(update bridge.Update, err error) News {
 			var what model.Change
 			_ = e.Decode(&change.Tab, &what) // Apply reports an event that cannot be read.
 			if what.GroupID != nil || what.Pinned != nil {
-				news.Reshapes = true
+				batch.ChangesRows = true
 			} else if what.Title == nil && what.URL == nil && what.Audible == nil && what.MutedInfo == nil {
 				continue
 			}
 		case model.TabCreated, model.TabMoved, model.TabAttached:
-			change.Tab, news.Reshapes = e.Tab(), true
+			change.Tab, batch.ChangesRows = e.Tab(), true
 		case model.GroupCreated, model.GroupUpdated, model.GroupMoved:
 			var g model.Group
 			_ = e.Decode(&g)
-			if change.Group, news.Reshapes = g.ID, true; e.Name == model.GroupUpdated {
+			if change.Group, batch.ChangesRows = g.ID, true; e.Name == model.GroupUpdated {
 				change.Updated = &g
 			}
 		case model.TabDetached, model.TabRemoved, model.TabReplaced, model.GroupRemoved, model.WindowCreated, model.WindowRemoved:
-			news.Reshapes = true
+			batch.ChangesRows = true
 			continue
 		default:
 			continue
 		}
 		if e.By == "" {
-			news.Outside = append(news.Outside, change)
+			batch.External = append(batch.External, change)
 		}
 	}
-	return news
+	return batch
 }
 
-// Apply takes in news. If it contradicts the state, the next is a snapshot.
-func (m *Mirror) Apply(news News) {
-	if m.Heard, m.Err = true, news.Err; m.Err != nil {
+// Apply applies a batch. If that contradicts the state, Next asks for a snapshot.
+func (m *Mirror) Apply(batch Batch) {
+	if m.Answered, m.Err = true, batch.Err; m.Err != nil {
 		return
 	}
-	if m.Seq = news.Seq; news.State != nil {
-		m.State, m.wrong = *news.State, false
+	if m.Seq = batch.Seq; batch.State != nil {
+		m.State, m.outOfSync = *batch.State, false
 		m.State.Browsers = slices.DeleteFunc(m.State.Browsers, func(b *model.Browser) bool {
 			return m.Only != "" && b.ID != m.Only && !strings.EqualFold(b.Name, m.Only)
 		})
 	}
-	for _, e := range news.Events {
+	for _, e := range batch.Events {
 		if b := m.State.Browser(e.Browser); b != nil && m.Observe != nil {
 			m.Observe(e, b)
 		}
 		if m.State.Apply(e) != nil {
-			m.wrong = true
+			m.outOfSync = true
 		}
 	}
 }
 
-// Settled reports whether every browser is in a state fit to draw.
+// Settled reports whether no browser is in the middle of a change, such as a move between
+// windows.
 func (m *Mirror) Settled() bool {
 	for _, b := range m.State.Browsers {
 		if !b.Settled() {
 			return false
 		}
 	}
-	return !m.wrong
+	return !m.outOfSync
 }

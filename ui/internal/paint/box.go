@@ -12,12 +12,12 @@ type Box struct {
 	// Width counts the border; each of Lines is two cells narrower.
 	Width int
 	Lines []string
-	// The labels in the border. Title is at the top left.
-	Title, Corner, Note, Count string
+	// The labels in the border, of which Title is at the top left.
+	Title, TopRight, BottomLeft, BottomRight string
 	// A scroll bar is drawn if Total, the length of the content, is more than len(Lines).
-	Top, Total int
-	// Raised marks the box that has the keyboard focus.
-	Raised bool
+	Offset, Total int
+	// Focused marks the box that has the keyboard focus.
+	Focused bool
 }
 
 // Sized returns the box with exactly this many lines, cut off or padded with blank ones.
@@ -35,7 +35,7 @@ func (b Box) Sized(lines int) Box {
 func (t *Theme) Box(b Box) string {
 	border := lipgloss.RoundedBorder()
 	style, thumb := t.Border, t.Dim
-	if b.Raised {
+	if b.Focused {
 		style, thumb = t.Accent, t.Accent
 	}
 	edge := func(left, right string, labelStyle lipgloss.Style, leftLabel, rightLabel string) string {
@@ -51,8 +51,8 @@ func (t *Theme) Box(b Box) string {
 		l.Fill(style, border.Top, reserve).Fit(t.Dim, rightLabel, 2, nil)
 		return l.Fill(style, border.Top, 1).Add(style, right).String()
 	}
-	top := edge(border.TopLeft, border.TopRight, t.Text.Bold(true), b.Title, b.Corner)
-	bottom := edge(border.BottomLeft, border.BottomRight, t.Dim, b.Note, b.Count)
+	top := edge(border.TopLeft, border.TopRight, t.Text.Bold(true), b.Title, b.TopRight)
+	bottom := edge(border.BottomLeft, border.BottomRight, t.Dim, b.BottomLeft, b.BottomRight)
 	left := style.Render(border.Left)
 	right := b.scrollBar(style.Render(border.Right), thumb.Render(lipgloss.ThickBorder().Right))
 	lines := []string{top}
@@ -68,7 +68,7 @@ func (b Box) scrollBar(track, thumb string) []string {
 	cells := slices.Repeat([]string{track}, height)
 	if hidden := b.Total - height; hidden > 0 {
 		size := max(1, height*height/b.Total)
-		from := ((height-size)*b.Top + hidden/2) / hidden
+		from := ((height-size)*b.Offset + hidden/2) / hidden
 		for i := from; i < min(height, from+size); i++ {
 			cells[i] = thumb
 		}

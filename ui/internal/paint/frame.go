@@ -44,7 +44,7 @@ func (f *Frame) Footer(hints ...keymap.Hint) {
 	for i, h := range hints {
 		if h.Key != "" && (i == last || size(h) <= room) {
 			room -= size(h)
-			text := steady(model.Redact(h.Text)) // It may name a group.
+			text := simplifyEmoji(model.Redact(h.Text)) // It may name a group.
 			bindings = append(bindings, key.NewBinding(key.WithKeys(h.Key), key.WithHelp(h.Key, text)))
 		}
 	}

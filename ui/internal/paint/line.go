@@ -26,8 +26,8 @@ func (t *Theme) Line(width int, base lipgloss.Style) *Line {
 	return l
 }
 
-// Choice starts a row of a list, with the cursor on it or not.
-func (t *Theme) Choice(width int, cursor bool) *Line {
+// ListRow starts a row of a list, with the cursor on it or not.
+func (t *Theme) ListRow(width int, cursor bool) *Line {
 	if cursor {
 		return t.FastLine(width, t.Cursor).Add(t.Accent.Bold(true), "› ")
 	}

@@ -15,9 +15,9 @@ import (
 // spliced into the rows instead. BenchmarkOverlay times both.
 const maxCompositedCells = 2000
 
-// Overlay returns the area for an overlay that asks for this size, border included.
+// OverlayArea returns the area for an overlay that asks for this size, border included.
 // Its top does not depend on its height, so a list can shrink as it is filtered.
-func (f *Frame) Overlay(width, height int) image.Rectangle {
+func (f *Frame) OverlayArea(width, height int) image.Rectangle {
 	body := f.Body()
 	switch {
 	case f.Cols < 50:
@@ -31,9 +31,9 @@ func (f *Frame) Overlay(width, height int) image.Rectangle {
 	return image.Rect(x, y, x+width, y+min(height, body.Dy()-2*margin))
 }
 
-// Float draws a box over the body, with a blank column on each side of it.
-func (f *Frame) Float(at image.Point, b Box) {
-	b.Raised = true
+// DrawOverlay draws a box over the body, with a blank column on each side of it.
+func (f *Frame) DrawOverlay(at image.Point, b Box) {
+	b.Focused = true
 	lines := strings.Split(withoutFillers(f.Box(b)), "\n")
 	x, width := at.X, b.Width
 	if x > 0 {

@@ -21,7 +21,7 @@ func TestLayoutFollowsTheTerminalsWidths(t *testing.T) {
 				row := theme.Line(38, Plain).Add(Plain, text).String()
 				box := theme.Box(Box{Width: 40, Title: text, Lines: slices.Repeat([]string{row}, 36)})
 				f.SetRows(0, strings.Split(Beside(box, box), "\n"))
-				f.Float(image.Pt(6, 1), Box{Width: 40, Lines: slices.Repeat([]string{row}, height)})
+				f.DrawOverlay(image.Pt(6, 1), Box{Width: 40, Lines: slices.Repeat([]string{row}, height)})
 				for _, line := range strings.Split(f.String(), "\n")[:38] {
 					line = ansi.Strip(line)
 					if method.StringWidth(line) != 80 || strings.HasSuffix(line, " ") {

@@ -16,7 +16,7 @@ func TestRowsKeepTheirWidth(t *testing.T) {
 		for width := range 30 {
 			f := NewFrame(theme, 40, 6)
 			f.Lines[1] = theme.Line(40, Plain).Add(Bold, strings.Repeat(text, 5)).String()
-			f.Float(image.Pt(1+width%4, 1), Box{Width: 6 + width, Title: text})
+			f.DrawOverlay(image.Pt(1+width%4, 1), Box{Width: 6 + width, Title: text})
 			cut := theme.Line(width, Plain).Fit(Bold, text, 3, nil).Right(Plain, "now").String()
 			for _, method := range []ansi.Method{ansi.WcWidth, ansi.GraphemeWidth} {
 				if got := method.StringWidth(cut); got != width {

@@ -31,12 +31,12 @@ func (t *Theme) Width(text string) int {
 	if ascii(text) {
 		return len(text)
 	}
-	return t.Widths.StringWidth(steady(text))
+	return t.Widths.StringWidth(simplifyEmoji(text))
 }
 
 // Wrap breaks clean text into lines no wider than width.
 func (t *Theme) Wrap(text string, width int) []string {
-	return strings.Split(t.Widths.Wrap(steady(model.Redact(text)), max(1, width), ""), "\n")
+	return strings.Split(t.Widths.Wrap(simplifyEmoji(model.Redact(text)), max(1, width), ""), "\n")
 }
 
 // Paragraph wraps clean text into rows of a width, with a margin on both sides.
@@ -65,7 +65,7 @@ func (t *Theme) cut(text string, room int) (string, int) {
 	case ascii(text):
 		return text, len(text)
 	}
-	text = steady(text)
+	text = simplifyEmoji(text)
 	width := t.Widths.StringWidth(text)
 	if width > room {
 		text = t.shorten(text, room, "…")
@@ -107,9 +107,9 @@ func ascii(text string) bool {
 	return true
 }
 
-// steady cuts a composed emoji down to its first part. Terminals disagree on
+// simplifyEmoji cuts a composed emoji down to its first part. Terminals disagree on
 // the width of the whole, which would misalign the columns after it.
-func steady(text string) string {
+func simplifyEmoji(text string) string {
 	const joiner, firstSymbol = 0x200d, 0x2190
 	var last rune
 	joined := false

@@ -101,16 +101,16 @@ func NewTheme(term Terminal) *Theme {
 // Colorless reports whether the terminal shows no colour.
 func (t *Theme) Colorless() bool { return t.Profile < colorprofile.ANSI }
 
-// Ink is the style of text in a group's colour.
-func (t *Theme) Ink(c model.Color) lipgloss.Style {
+// GroupText is the style of text in a group's colour.
+func (t *Theme) GroupText(c model.Color) lipgloss.Style {
 	if style, ok := t.groupText[c]; ok {
 		return style
 	}
 	return t.Text
 }
 
-// Chip is the style of a label with a group's colour as its background.
-func (t *Theme) Chip(c model.Color) lipgloss.Style {
+// GroupLabel is the style of a label with a group's colour as its background.
+func (t *Theme) GroupLabel(c model.Color) lipgloss.Style {
 	if style, ok := t.groupLabel[c]; ok {
 		return style
 	}

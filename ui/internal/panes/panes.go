@@ -1,5 +1,5 @@
-// Package panes shares the main screen between the tree, the events and the
-// preview, and passes the keys from one to the next.
+// Package panes divides the main screen between the tree, the events and the preview, and
+// moves the focus between them.
 package panes
 
 import (
@@ -13,13 +13,13 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
 
-// wide is the width from which both panes are shown unasked.
-const wide = 140
+// autoShowWidth is the width from which both panes are shown by default.
+const autoShowWidth = 140
 
 // content is what a pane beside the tree shows.
 type content interface {
 	View(th *paint.Theme, width, height int, focused bool) string
-	// Do reports whether the tree should have the keys now.
+	// Do reports whether the tree should have the focus now.
 	Do(keymap.Action) (leave bool)
 	Scroll(lines int)
 	Click(line int)
@@ -31,39 +31,39 @@ type pane struct {
 	content
 	all  *Panes
 	keys keymap.Mode
-	// chosen says that the person has shown or hidden it, so the width no longer does.
-	shown, chosen bool
-	area          image.Rectangle
+	// toggled says that the person has shown or hidden it, so Resize leaves it alone.
+	shown, toggled bool
+	area           image.Rectangle
 }
 
 // Panes is the main screen.
 type Panes struct {
-	// Banner draws what waits for the person, in at most a height, under the tree.
+	// Banner draws the pending requests under the tree, in at most height rows.
 	Banner func(th *paint.Theme, width, height int) string
 
-	desk            *state.Desk
+	app             *state.App
 	general         func(keymap.Action)
 	events, preview *pane
-	// focus is the pane that has the keys; nil for the tree.
+	// focus is the pane that has the focus; nil for the tree.
 	focus *pane
 }
 
 // New returns the panes. Names lists the events that can be watched, and general
 // does the actions that are the same in every pane.
-func New(d *state.Desk, names func() []string, general func(keymap.Action)) *Panes {
-	p, page := &Panes{desk: d, general: general}, preview.New(d)
-	p.events = &pane{content: events.New(d, names), all: p, keys: keymap.Events}
+func New(app *state.App, names func() []string, general func(keymap.Action)) *Panes {
+	p, page := &Panes{app: app, general: general}, preview.New(app)
+	p.events = &pane{content: events.New(app, names), all: p, keys: keymap.Events}
 	p.preview = &pane{content: page, all: p, keys: keymap.Preview}
-	d.OnUpdate = append(d.OnUpdate, func() { page.Track(p.preview.shown) })
-	d.Under = p.under
+	app.OnUpdate = append(app.OnUpdate, func() { page.Track(p.preview.shown) })
+	app.PaneAt = p.paneAt
 	return p
 }
 
 // Resize shows or hides the panes that the person has not decided on.
 func (p *Panes) Resize(cols int) {
 	for _, side := range []*pane{p.events, p.preview} {
-		if !side.chosen {
-			side.shown = cols >= wide || side == p.focus
+		if !side.toggled {
+			side.shown = cols >= autoShowWidth || side == p.focus
 		}
 	}
 }
@@ -71,19 +71,19 @@ func (p *Panes) Resize(cols int) {
 // Shown reports whether there is a pane beside the tree.
 func (p *Panes) Shown() bool { return p.events.shown || p.preview.shown }
 
-// Focused reports whether a pane beside the tree has the keys.
+// Focused reports whether a pane beside the tree has the focus.
 func (p *Panes) Focused() bool { return p.focus != nil }
 
-// Leave gives the keys to the tree.
+// Leave gives the focus to the tree.
 func (p *Panes) Leave() { p.enter(nil) }
 
 func (p *Panes) enter(side *pane) {
 	if p.focus != nil {
-		p.desk.Close(p.focus)
+		p.app.Close(p.focus)
 	}
 	if p.focus = side; side != nil {
-		side.shown, side.chosen = true, side.chosen || !side.shown
-		p.desk.Push(side)
+		side.shown, side.toggled = true, side.toggled || !side.shown
+		p.app.Push(side)
 	}
 }
 
@@ -95,7 +95,7 @@ func (p *Panes) Do(binding keymap.Binding) {
 	}
 	switch binding.Action {
 	case "events", "preview":
-		if side.shown, side.chosen = !side.shown, true; p.focus == side {
+		if side.shown, side.toggled = !side.shown, true; p.focus == side {
 			p.Leave()
 		}
 	case "next_pane":
@@ -109,15 +109,15 @@ func (p *Panes) Do(binding keymap.Binding) {
 }
 
 // step goes round the panes that are shown. With none, it shows the events.
-func (p *Panes) step(way int) {
+func (p *Panes) step(direction int) {
 	round := slices.DeleteFunc([]*pane{nil, p.events, p.preview}, func(side *pane) bool { return side != nil && !side.shown })
 	if len(round) == 1 {
 		round = append(round, p.events)
 	}
-	p.enter(round[(slices.Index(round, p.focus)+way+len(round))%len(round)])
+	p.enter(round[(slices.Index(round, p.focus)+direction+len(round))%len(round)])
 }
 
-func (p *Panes) under(x, y int, click bool) state.Mode {
+func (p *Panes) paneAt(x, y int, click bool) state.Mode {
 	for _, side := range []*pane{p.events, p.preview} {
 		if image.Pt(x, y).In(side.area) {
 			if click {
@@ -148,6 +148,6 @@ func (s *pane) Do(action keymap.Action) {
 func (s *pane) Click(_, y int) { s.content.Click(y - s.area.Min.Y - 1) }
 
 func (s *pane) Draw(f *paint.Frame) {
-	keys := s.all.desk.Keys
+	keys := s.all.app.Keys
 	f.Footer(append(s.Hints(), keys.Hint("next pane", "next_pane"), keys.Hint("tree", "back"))...)
 }

@@ -18,26 +18,27 @@ const (
 func (p *Panes) View(th *paint.Theme, body image.Rectangle) string {
 	banner := p.Banner(th, body.Dx(), body.Dy()-max(3, body.Dy()*2/5))
 	body.Max.Y -= paint.Height(banner)
-	return paint.Stack(p.share(th, body, banner != ""), banner)
+	return paint.Stack(p.divide(th, body, banner != ""), banner)
 }
 
-func (p *Panes) share(th *paint.Theme, body image.Rectangle, crowded bool) string {
+func (p *Panes) divide(th *paint.Theme, body image.Rectangle, crowded bool) string {
 	p.events.area, p.preview.area = image.Rectangle{}, image.Rectangle{}
 	width, height := body.Dx(), body.Dy()
 	switch {
 	case p.Shown() && width >= besideWidth:
 		body.Min.X = body.Max.X - min(72, width*2/5)
-		return paint.Beside(p.desk.Tree.View(th, width-body.Dx(), height, time.Now()), p.sides(th, body, true))
+		return paint.Beside(p.app.Tree.View(th, width-body.Dx(), height, time.Now()), p.sides(th, body, true))
 	case p.Shown() && height >= pairHeight && (!crowded || height >= 2*pairHeight):
 		body.Min.Y = body.Max.Y - height*9/20
-		return paint.Stack(p.desk.Tree.View(th, width, height-body.Dy(), time.Now()), p.sides(th, body, false))
+		return paint.Stack(p.app.Tree.View(th, width, height-body.Dy(), time.Now()), p.sides(th, body, false))
 	case p.focus != nil:
 		return p.focus.view(th, body)
 	}
-	return p.desk.Tree.View(th, width, height, time.Now())
+	return p.app.Tree.View(th, width, height, time.Now())
 }
 
-// sides fills an area with both panes or, failing room, with the one that matters most.
+// sides fills an area with both panes or, if it is too small, with the focused one or else
+// the events.
 func (p *Panes) sides(th *paint.Theme, area image.Rectangle, stacked bool) string {
 	first, second := area, area
 	switch both := p.events.shown && p.preview.shown; {

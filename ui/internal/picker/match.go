@@ -80,16 +80,16 @@ func (m *matcher) rank(typed string, count int, text func(int) string) []int {
 	return slices.Concat(byFit[:]...)
 }
 
-// share is how many texts are worth a goroutine.
-const share = 1000
+// textsPerGoroutine is how many texts are worth a goroutine.
+const textsPerGoroutine = 1000
 
 // fits returns how well each matching item holds the word that it holds worst.
 func (m *matcher) fits() []byte {
 	fits := make([]byte, len(m.matching))
 	var scanning sync.WaitGroup
-	for from := 0; from < len(fits); from += share {
+	for from := 0; from < len(fits); from += textsPerGoroutine {
 		scanning.Go(func() {
-			for i := from; i < min(from+share, len(fits)); i++ {
+			for i := from; i < min(from+textsPerGoroutine, len(fits)); i++ {
 				for _, word := range m.words {
 					fits[i] = max(fits[i], m.fit(m.texts[m.matching[i]], word))
 				}

@@ -15,20 +15,20 @@ import (
 
 // Item is one line of a list. Its texts must be clean.
 type Item struct {
-	// Keys comes first, in a column of its own, and Aside last.
-	Keys, Text, Detail, Aside string
-	// Also is searched besides Text.
-	Also string
-	// Color, if set, puts a rail in a group's colour before the text.
+	// Keys comes first, in a column of its own, and Suffix last.
+	Keys, Text, Detail, Suffix string
+	// Keywords are searched besides Text.
+	Keywords string
+	// Color, if set, puts a bar in a group's colour before the text.
 	Color model.Color
 	Dim   bool
 	// Action is what chooses it in a menu.
 	Action keymap.Action
 	Choose func()
-	// Visit, if set, is a lesser way to choose it.
-	Visit func()
-	// More are the other things that a menu's keys do to the item under the cursor.
-	More map[keymap.Action]func()
+	// Secondary, if set, is what the complete key does to it.
+	Secondary func()
+	// Actions are what a menu's other keys do to the item under the cursor.
+	Actions map[keymap.Action]func()
 }
 
 // Source is a list whose items are made only when they are shown.
@@ -44,7 +44,7 @@ func Items(items []Item) Source {
 	return Source{
 		Count: len(items),
 		Item:  func(i int) Item { return items[i] },
-		Text:  func(i int) string { return model.Fold(items[i].Text + " " + items[i].Also) },
+		Text:  func(i int) string { return model.Fold(items[i].Text + " " + items[i].Keywords) },
 	}
 }
 
@@ -58,20 +58,20 @@ type Picker struct {
 	Fuzzy bool
 	// Menu, if set, is the mode whose keys choose items. A menu is not filtered.
 	Menu keymap.Mode
-	// Hints tell of the items' More.
+	// Hints are the footer's hints for the items' Actions.
 	Hints []keymap.Hint
-	// First, if set, makes an item of the typed text, which heads the list.
-	First func(typed string) Item
+	// FromInput, if set, makes an item of the typed text, which heads the list.
+	FromInput func(typed string) Item
 	// Width is the box's. KeysWidth and DetailWidth are those of two columns.
 	Width, KeysWidth, DetailWidth int
-	// Spare leaves out the details where they would crowd the text.
-	Spare bool
-	// Rails keeps a column for the colour's rail on every line.
-	Rails bool
-	// Alone fills the screen, and stays open when an item is chosen.
-	Alone bool
+	// HideDetailIfNarrow leaves out the details where they would crowd the text.
+	HideDetailIfNarrow bool
+	// ColorColumn keeps a column for that bar on every line.
+	ColorColumn bool
+	// FullScreen fills the screen, and stays open when an item is chosen.
+	FullScreen bool
 
-	desk        *state.Desk
+	app         *state.App
 	field       input.Field
 	matcher     matcher
 	order       []int
@@ -81,10 +81,10 @@ type Picker struct {
 }
 
 // Open shows a picker.
-func Open(d *state.Desk, p *Picker) {
-	p.desk, p.matcher.fuzzy = d, p.Fuzzy
+func Open(app *state.App, p *Picker) {
+	p.app, p.matcher.fuzzy = app, p.Fuzzy
 	p.filter()
-	d.Push(p)
+	app.Push(p)
 }
 
 func (p *Picker) filter() {
@@ -92,7 +92,7 @@ func (p *Picker) filter() {
 }
 
 func (p *Picker) length() int {
-	if p.First != nil {
+	if p.FromInput != nil {
 		return len(p.order) + 1
 	}
 	return len(p.order)
@@ -100,7 +100,7 @@ func (p *Picker) length() int {
 
 func (p *Picker) item(line int) Item {
 	if line -= p.length() - len(p.order); line < 0 {
-		return p.First(p.field.Text())
+		return p.FromInput(p.field.Text())
 	}
 	return p.Item(p.order[line])
 }
@@ -121,7 +121,7 @@ func (p *Picker) Do(action keymap.Action) {
 	n := p.length()
 	switch {
 	case action == "back":
-		p.desk.Close(p)
+		p.app.Close(p)
 	case n == 0:
 	case action == "next", action == "down":
 		p.cursor = (p.cursor + 1) % n
@@ -130,9 +130,9 @@ func (p *Picker) Do(action keymap.Action) {
 	case action == "accept":
 		p.choose(p.item(p.cursor).Choose)
 	case action == "complete":
-		p.choose(p.item(p.cursor).Visit)
-	case p.item(p.cursor).More[action] != nil:
-		p.choose(p.item(p.cursor).More[action])
+		p.choose(p.item(p.cursor).Secondary)
+	case p.item(p.cursor).Actions[action] != nil:
+		p.choose(p.item(p.cursor).Actions[action])
 	case p.Menu != 0:
 		for line := range n {
 			if item := p.item(line); item.Action == action {
@@ -146,13 +146,13 @@ func (p *Picker) choose(then func()) {
 	if then == nil {
 		return
 	}
-	if !p.Alone {
-		p.desk.Close(p)
+	if !p.FullScreen {
+		p.app.Close(p)
 	}
 	then()
 }
 
-// Type implements state.Typist.
+// Type implements state.TextHandler.
 func (p *Picker) Type(msg tea.Msg) {
 	switch key, _ := msg.(tea.KeyPressMsg); {
 	case key.Code == tea.KeyPgDown:

@@ -15,68 +15,68 @@ func (p *Picker) Draw(f *paint.Frame) {
 	if p.Menu != 0 {
 		head = 0
 	}
-	area := f.Overlay(p.Width, 2+head+max(1, p.length()))
-	if p.Alone {
+	area := f.OverlayArea(p.Width, 2+head+max(1, p.length()))
+	if p.FullScreen {
 		area = image.Rect(0, 0, f.Cols, f.StatusRow())
 	}
 	inner, height := area.Dx()-2, max(1, area.Dy()-2-head)
 	p.list = image.Rect(area.Min.X, area.Min.Y+1+head, area.Max.X, area.Min.Y+1+head+height)
 	p.top = max(p.cursor+1-height, min(p.top, p.cursor))
-	box := paint.Box{Width: area.Dx(), Title: p.Title, Note: p.Note, Top: p.top, Total: head + p.length()}
+	box := paint.Box{Width: area.Dx(), Title: p.Title, BottomLeft: p.Note, Offset: p.top, Total: head + p.length()}
 	if p.Menu == 0 {
 		l := f.Line(inner, paint.Plain).Add(paint.Plain, "  ")
 		p.field.Draw(f, l, area.Max.X-1, area.Min.Y+1, 1, p.Hint)
 		box.Lines = []string{l.String(), f.Line(inner, paint.Plain).Fill(f.Border, "─", 0).String()}
-		if p.Count > 0 && p.First == nil {
-			box.Corner = fmt.Sprintf("%d of %d", len(p.order), p.Count)
+		if p.Count > 0 && p.FromInput == nil {
+			box.TopRight = fmt.Sprintf("%d of %d", len(p.order), p.Count)
 		}
 	}
 	for line := p.top; line < p.top+height; line++ {
-		l := f.Choice(inner, line == p.cursor && line < p.length())
+		l := f.ListRow(inner, line == p.cursor && line < p.length())
 		if line < p.length() {
-			p.drawItem(f, l, p.item(line), p.First == nil || line > 0)
+			p.drawItem(f, l, p.item(line), p.FromInput == nil || line > 0)
 		} else if line == 0 {
 			l.Add(f.Dim, "Nothing matches.")
 		}
 		box.Lines = append(box.Lines, l.String())
 	}
-	f.Float(area.Min, box)
+	f.DrawOverlay(area.Min, box)
 
-	keys := p.desk.Keys
+	keys := p.app.Keys
 	hints := []keymap.Hint{keys.Hint(p.Verb, "accept"), keys.Hint("choose", "next", "previous")}
 	if p.Menu != 0 {
 		hints[1] = keys.Hint("choose", "down", "up")
 	}
-	if p.length() > 0 && p.item(p.cursor).Visit != nil {
+	if p.length() > 0 && p.item(p.cursor).Secondary != nil {
 		hints = append(hints, keys.Hint("go there in the tree", "complete"))
 	}
 	f.Footer(append(slices.Insert(hints, 1, p.Hints...), keys.Hint("cancel", "back"))...)
 }
 
 func (p *Picker) drawItem(f *paint.Frame, l *paint.Line, item Item, highlight bool) {
-	const asideWidth = 5
+	const suffixWidth = 5
 	var find paint.Finder
 	if highlight {
 		find = p.matcher.find
 	}
-	if leave := l.Room() - p.KeysWidth; p.KeysWidth > 0 {
-		l.Fit(f.Accent.Bold(true), item.Keys, leave+1, nil).Pad(leave)
+	if reserve := l.Room() - p.KeysWidth; p.KeysWidth > 0 {
+		l.Fit(f.Accent.Bold(true), item.Keys, reserve+1, nil).Pad(reserve)
 	}
-	style, aside, detail := f.Text, 1, min(p.DetailWidth, l.Room()/2)
+	style, suffix, detail := f.Text, 1, min(p.DetailWidth, l.Room()/2)
 	if item.Color != "" {
-		l.Add(f.Ink(item.Color), "┃ ")
-	} else if p.Rails {
+		l.Add(f.GroupText(item.Color), "┃ ")
+	} else if p.ColorColumn {
 		l.Add(paint.Plain, "  ")
 	}
 	if item.Dim {
 		style = f.Dim
 	}
-	if item.Aside != "" {
-		aside = asideWidth + 1
+	if item.Suffix != "" {
+		suffix = suffixWidth + 1
 	}
-	if item.Detail == "" || l.Room() < 30 || p.Spare && l.Room() < 80 {
+	if item.Detail == "" || l.Room() < 30 || p.HideDetailIfNarrow && l.Room() < 80 {
 		detail = 0
 	}
-	l.Fit(style, item.Text, aside+detail+1, find)
-	l.Pad(aside+detail).Fit(f.Dim, item.Detail, aside, find).Right(f.Dim, item.Aside+" ")
+	l.Fit(style, item.Text, suffix+detail+1, find)
+	l.Pad(suffix+detail).Fit(f.Dim, item.Detail, suffix, find).Right(f.Dim, item.Suffix+" ")
 }

@@ -13,22 +13,22 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
-// rest is how long the cursor must stay on a row before its page is read.
-const rest = 40 * time.Millisecond
+// debounce is how long the cursor must stay on a row before its page is read.
+const debounce = 40 * time.Millisecond
 
 // Pane is the preview.
 type Pane struct {
-	desk *state.Desk
+	app *state.App
 	// wanted is what the cursor is on, and text what is known of it so far.
-	wanted subject
+	wanted target
 	text   text
 	body   body
-	// reading counts the changes of wanted, so that a late answer is known as such.
-	reading int
+	// generation counts the changes of wanted, so that a late answer can be dropped.
+	generation int
 }
 
-// subject is a row, with all of it that calls for a new reading when it changes.
-type subject struct {
+// target is a row, with the properties whose change calls for reading it again.
+type target struct {
 	key                              tree.Key
 	url                              string
 	loading, asleep, frozen, offline bool
@@ -36,17 +36,17 @@ type subject struct {
 }
 
 // New returns the pane.
-func New(d *state.Desk) *Pane { return &Pane{desk: d, body: body{view: viewport.New()}} }
+func New(app *state.App) *Pane { return &Pane{app: app, body: body{view: viewport.New()}} }
 
 // Track follows the cursor. While the pane is not shown, it reads nothing.
 func (p *Pane) Track(shown bool) {
-	var now subject
-	if r := p.desk.Tree.Row(); r != nil && shown {
-		now = subject{key: r.Key(), offline: p.desk.Mirror.Err != nil}
+	var now target
+	if r := p.app.Tree.Row(); r != nil && shown {
+		now = target{key: r.Key(), offline: p.app.Mirror.Err != nil}
 		if t := r.Tab; t != nil {
 			now.url, now.loading, now.asleep, now.frozen = t.Address(), t.Loading(), t.Asleep(), t.Frozen
 		} else {
-			now.tabs = p.desk.Tree.ShownCount()
+			now.tabs = p.app.Tree.ShownCount()
 		}
 	}
 	if now == p.wanted {
@@ -57,14 +57,14 @@ func (p *Pane) Track(shown bool) {
 		p.body.offset = 0
 	}
 	p.wanted = now
-	p.reading++
+	p.generation++
 	p.wait()
 }
 
 func (p *Pane) wait() {
-	reading := p.reading
-	p.desk.After("preview", rest, func() {
-		if reading == p.reading {
+	generation := p.generation
+	p.app.After("preview", debounce, func() {
+		if generation == p.generation {
 			p.read()
 		} else {
 			p.wait()
@@ -73,22 +73,22 @@ func (p *Pane) wait() {
 }
 
 func (p *Pane) read() {
-	r, reading := p.desk.Tree.Row(), p.reading
+	r, generation := p.app.Tree.Row(), p.generation
 	switch {
 	case r == nil || r.Key() != p.wanted.key:
 	case r.Tab == nil:
-		p.show(summary(p.desk.Tree.Under(r).Tabs))
+		p.show(summary(p.app.Tree.TabsOf(r).Tabs))
 	default:
 		p.text.count = "reading…"
-		client, id := p.desk.Client.On(r.Browser.ID), r.Tab.ID
-		p.desk.Go(func(ctx context.Context) state.Then {
+		client, id := p.app.Client.On(r.Browser.ID), r.Tab.ID
+		p.app.Go(func(ctx context.Context) state.Callback {
 			page, err := client.Peek(ctx, id)
 			read := pageText(page)
 			if err != nil {
 				read = problem(err)
 			}
 			return func() {
-				if reading == p.reading {
+				if generation == p.generation {
 					p.show(read)
 				}
 			}
@@ -104,10 +104,10 @@ func (p *Pane) show(t text) {
 // Scroll moves the text.
 func (p *Pane) Scroll(lines int) { p.body.offset = max(0, p.body.offset+lines) }
 
-// Click does nothing but give the pane the keys.
+// Click does nothing but focus the pane.
 func (p *Pane) Click(int) {}
 
-// Do does an action, and reports whether the tree should have the keys now.
+// Do does an action, and reports whether the tree should have the focus now.
 func (p *Pane) Do(action keymap.Action) (leave bool) {
 	if action == "reread" {
 		p.read()
@@ -118,6 +118,6 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 
 // Hints lists the pane's keys, the most useful first.
 func (p *Pane) Hints() []keymap.Hint {
-	keys := p.desk.Keys
+	keys := p.app.Keys
 	return []keymap.Hint{keys.Hint("scroll", "down", "up"), keys.Hint("top, links", "top", "bottom"), keys.Hint("read again", "reread")}
 }

@@ -16,14 +16,14 @@ type role uint8
 const (
 	prose role = iota
 	heading
-	remark
+	note
 	warning
-	entry // one line, with an aside
+	entry // one line, with a detail at its right
 )
 
 type paragraph struct {
-	role        role
-	text, aside string
+	role         role
+	text, detail string
 }
 
 // text is what the pane shows: clean paragraphs, and a count for its border.
@@ -32,12 +32,12 @@ type text struct {
 	count      string
 }
 
-func (t *text) add(role role, words, aside string) {
+func (t *text) add(role role, words, detail string) {
 	clean := func(s string) string { return strings.TrimSpace(model.Clean(model.Redact(s))) }
 	if role == heading && len(t.paragraphs) > 0 {
 		t.paragraphs = append(t.paragraphs, paragraph{})
 	}
-	t.paragraphs = append(t.paragraphs, paragraph{role, clean(words), clean(aside)})
+	t.paragraphs = append(t.paragraphs, paragraph{role, clean(words), clean(detail)})
 }
 
 func pageText(page wire.Page) (t text) {
@@ -55,9 +55,9 @@ func pageText(page wire.Page) (t text) {
 		}
 	}
 	if page.Truncated {
-		t.add(remark, "The page goes on.", "")
+		t.add(note, "The page goes on.", "")
 	} else if len(t.paragraphs) == 0 {
-		t.add(remark, "The page has no more text.", "")
+		t.add(note, "The page has no more text.", "")
 	}
 	if len(page.Links) > 0 {
 		t.add(heading, "Links", "")

@@ -50,42 +50,42 @@ func render(th *paint.Theme, p paragraph, width int) []string {
 	switch p.role {
 	case heading:
 		style = th.Owned.Bold(true)
-	case remark:
+	case note:
 		style = th.Dim
 	case warning:
 		style = th.Warn
 	case entry:
-		column := min(th.Width(p.aside), width/2) + 1
+		column := min(th.Width(p.detail), width/2) + 1
 		l := th.Line(width, paint.Plain).Fit(th.Text, " "+p.text, column+2, nil)
-		return []string{l.Pad(column).Fit(th.Dim, p.aside, 1, nil).String()}
+		return []string{l.Pad(column).Fit(th.Dim, p.detail, 1, nil).String()}
 	}
 	return th.Paragraph(style, p.text, width)
 }
 
 // View draws the pane, border included.
 func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
-	box := paint.Box{Width: width, Title: "Preview", Count: p.text.count, Raised: focused}
+	box := paint.Box{Width: width, Title: "Preview", BottomRight: p.text.count, Focused: focused}
 	inner := width - 2
 	add := func(style lipgloss.Style, text string) {
 		box.Lines = append(box.Lines, th.Line(inner, paint.Plain).Fit(style, " "+text, 1, nil).String())
 	}
-	if r := p.desk.Tree.Row(); r != nil {
+	if r := p.app.Tree.Row(); r != nil {
 		add(th.Text.Bold(true), r.Label())
-		add(th.Accent, place(r))
+		add(th.Accent, location(r))
 		if height > 10 {
 			add(paint.Plain, "")
 		}
 	}
 	b := &p.body
 	b.layOut(th, p.text.paragraphs, inner, max(1, height-2-len(box.Lines)))
-	box.Top = b.offset
+	box.Offset = b.offset
 	// A paragraph that has not been rendered counts as one line.
 	box.Total = len(box.Lines) + len(b.lines) + len(p.text.paragraphs) - b.done
 	box.Lines = append(box.Lines, strings.Split(b.view.View(), "\n")...)
 	return th.Box(box.Sized(height - 2))
 }
 
-func place(r *tree.Row) string {
+func location(r *tree.Row) string {
 	switch r.Kind {
 	case tree.TabRow:
 		return r.Tab.Text().URL

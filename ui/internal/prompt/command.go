@@ -18,22 +18,22 @@ type Command struct {
 	Prompt
 	completions
 	complete func(line string) []string
-	past     []string
+	history  []string
 	recalled int
-	asking   bool
+	loading  bool
 }
 
 // NewCommand returns a command line. Complete lists what the last word of a line
 // could be, and is called on other goroutines.
-func NewCommand(d *state.Desk, complete func(line string) []string, run func(line string)) *Command {
-	return &Command{complete: complete, Prompt: Prompt{Desk: d, Label: ":", Verb: "run", Hint: "a tabtiller command", Accept: run}}
+func NewCommand(app *state.App, complete func(line string) []string, run func(line string)) *Command {
+	return &Command{complete: complete, Prompt: Prompt{App: app, Label: ":", Verb: "run", Hint: "a tabtiller command", Accept: run}}
 }
 
 // Open shows the line, empty.
 func (c *Command) Open() {
-	c.recalled = len(c.past)
+	c.recalled = len(c.history)
 	c.change("")
-	c.Desk.Push(c)
+	c.App.Push(c)
 }
 
 func (c *Command) change(line string) {
@@ -43,15 +43,15 @@ func (c *Command) change(line string) {
 
 // suggest lists completions without holding up the keys, one request at a time.
 func (c *Command) suggest() {
-	if c.completions = (completions{}); c.asking {
+	if c.completions = (completions{}); c.loading {
 		return
 	}
 	line := c.Text()
-	c.asking = true
-	c.Desk.Go(func(context.Context) state.Then {
+	c.loading = true
+	c.App.Go(func(context.Context) state.Callback {
 		words := c.complete(line)
 		return func() {
-			if c.asking = false; c.cycling() {
+			if c.loading = false; c.cycling() {
 				return
 			}
 			if c.Text() == line {
@@ -68,11 +68,11 @@ func (c *Command) Do(action keymap.Action) {
 	line := c.Text()
 	switch {
 	case action == "back":
-		c.Desk.Close(c)
+		c.App.Close(c)
 	case action == "accept":
-		c.Desk.Close(c)
+		c.App.Close(c)
 		if line = strings.TrimSpace(line); line != "" {
-			c.past = append(slices.DeleteFunc(c.past, func(old string) bool { return old == line }), line)
+			c.history = append(slices.DeleteFunc(c.history, func(old string) bool { return old == line }), line)
 			c.Accept(line)
 		}
 	case c.cycling() && action == "previous":
@@ -81,7 +81,7 @@ func (c *Command) Do(action keymap.Action) {
 		c.Set(c.cycle(line, 1))
 	case action == "complete":
 		// As a job, so that the keys typed after it land after the word.
-		c.Desk.Start(func(context.Context, func(intent.Progress)) state.Then {
+		c.App.StartJob(func(context.Context, func(intent.Progress)) state.Callback {
 			words := c.complete(line)
 			return func() {
 				c.offer(c.Text(), words)
@@ -92,14 +92,14 @@ func (c *Command) Do(action keymap.Action) {
 		})
 	case action == "previous" && c.recalled > 0:
 		c.recalled--
-		c.change(c.past[c.recalled])
-	case action == "next" && c.recalled < len(c.past):
+		c.change(c.history[c.recalled])
+	case action == "next" && c.recalled < len(c.history):
 		c.recalled++
-		c.change(append(slices.Clip(c.past), "")[c.recalled])
+		c.change(append(slices.Clip(c.history), "")[c.recalled])
 	}
 }
 
-// Type implements state.Typist.
+// Type implements state.TextHandler.
 func (c *Command) Type(msg tea.Msg) {
 	if c.Field.Type(msg) {
 		c.suggest()
@@ -108,6 +108,6 @@ func (c *Command) Type(msg tea.Msg) {
 
 // Draw implements state.Mode.
 func (c *Command) Draw(f *paint.Frame) {
-	c.draw(f, "", c.Desk.Keys.Hint("complete", "complete"), c.Desk.Keys.Hint("earlier lines", "previous"))
+	c.draw(f, "", c.App.Keys.Hint("complete", "complete"), c.App.Keys.Hint("earlier lines", "previous"))
 	c.list(f)
 }

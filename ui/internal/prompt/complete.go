@@ -35,11 +35,11 @@ func (c *completions) offer(line string, words []string) {
 func (c *completions) cycling() bool { return c.chosen > 0 && len(c.words) > 1 }
 
 // cycle returns the line with the next word (1) or the previous (-1) at its end.
-func (c *completions) cycle(line string, way int) string {
+func (c *completions) cycle(line string, direction int) string {
 	if len(c.words) == 0 {
 		return line
 	}
-	c.chosen = (c.chosen-1+way+len(c.words))%len(c.words) + 1
+	c.chosen = (c.chosen-1+direction+len(c.words))%len(c.words) + 1
 	word, _, _ := strings.Cut(c.words[c.chosen-1], "\t")
 	if len(c.words) == 1 {
 		if c.words, c.chosen = nil, 0; !strings.HasSuffix(word, ":") {
@@ -55,15 +55,15 @@ func (c *completions) list(f *paint.Frame) {
 	if n <= 0 {
 		return
 	}
-	box, column := paint.Box{Width: min(f.Cols, 100), Top: max(0, c.chosen-n), Total: len(c.words)}, 0
-	for _, entry := range c.words[box.Top : box.Top+n] {
+	box, column := paint.Box{Width: min(f.Cols, 100), Offset: max(0, c.chosen-n), Total: len(c.words)}, 0
+	for _, entry := range c.words[box.Offset : box.Offset+n] {
 		word, _, _ := strings.Cut(entry, "\t")
 		column = max(column, f.Width(word)+4)
 	}
-	for i, entry := range c.words[box.Top : box.Top+n] {
+	for i, entry := range c.words[box.Offset : box.Offset+n] {
 		word, about, _ := strings.Cut(entry, "\t")
-		l := f.Choice(box.Width-2, box.Top+i+1 == c.chosen).Add(f.Text, model.Clean(word))
+		l := f.ListRow(box.Width-2, box.Offset+i+1 == c.chosen).Add(f.Text, model.Clean(word))
 		box.Lines = append(box.Lines, l.Pad(box.Width-2-column).Fit(f.Dim, model.Clean(about), 1, nil).String())
 	}
-	f.Float(image.Pt(0, f.StatusRow()-n-2), box)
+	f.DrawOverlay(image.Pt(0, f.StatusRow()-n-2), box)
 }

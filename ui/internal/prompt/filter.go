@@ -23,27 +23,27 @@ type filter struct {
 }
 
 // Filter opens the prompt that filters the tree as one types.
-func Filter(d *state.Desk) {
-	p := &filter{before: d.Tree.Filter(), Prompt: Prompt{
-		Desk: d, Label: "/", Verb: "keep", Hint: `words  "a phrase"  !not  site:  group:  window:  older:3d  is:`,
+func Filter(app *state.App) {
+	p := &filter{before: app.Tree.Filter(), Prompt: Prompt{
+		App: app, Label: "/", Verb: "keep", Hint: `words  "a phrase"  !not  site:  group:  window:  older:3d  is:`,
 	}}
-	if r := d.Tree.Row(); r != nil {
+	if r := app.Tree.Row(); r != nil {
 		p.cursor = r.Key()
 	}
-	p.Offer(p.before)
-	d.Push(p)
+	p.SetSelected(p.before)
+	app.Push(p)
 }
 
 func (p *filter) Do(action keymap.Action) {
-	t := p.Desk.Tree
+	t := p.App.Tree
 	switch action {
 	case "back":
 		_ = t.SetFilter(p.before) // It was accepted before.
 		t.GoTo(p.cursor)
-		p.Desk.Close(p)
+		p.App.Close(p)
 	case "accept":
 		if p.Problem == nil {
-			p.Desk.Close(p)
+			p.App.Close(p)
 		}
 	case "next":
 		t.Step(1)
@@ -66,8 +66,8 @@ func (p *filter) Type(msg tea.Msg) {
 }
 
 func (p *filter) apply() {
-	if p.Problem = p.Desk.Tree.SetFilter(p.Text()); p.Problem == nil {
-		p.Desk.Tree.FirstTab()
+	if p.Problem = p.App.Tree.SetFilter(p.Text()); p.Problem == nil {
+		p.App.Tree.FirstTab()
 	}
 }
 
@@ -105,7 +105,7 @@ func (p *filter) values(name string) (values []string) {
 	case "older":
 		return []string{"1h", "1d", "3d", "1w", "4w"}
 	}
-	for _, b := range p.Desk.Mirror.State.Browsers {
+	for _, b := range p.App.Mirror.State.Browsers {
 		for tab := range b.Tabs() {
 			switch g := b.Groups[tab.GroupID]; {
 			case name == "site":
@@ -124,7 +124,7 @@ func (p *filter) values(name string) (values []string) {
 }
 
 func (p *filter) Draw(f *paint.Frame) {
-	keys := p.Desk.Keys
-	p.draw(f, model.Count(p.Desk.Tree.ShownCount(), "tab"), keys.Hint("complete", "complete"), keys.Hint("cursor", "next", "previous"))
+	keys := p.App.Keys
+	p.draw(f, model.Count(p.App.Tree.ShownCount(), "tab"), keys.Hint("complete", "complete"), keys.Hint("cursor", "next", "previous"))
 	p.list(f)
 }

@@ -13,15 +13,15 @@ import (
 
 // Prompt is a mode that takes a line.
 type Prompt struct {
-	Desk *state.Desk
+	App *state.App
 	input.Field
 	// Label comes before the text, Hint stands in for it while it is empty, and
 	// Verb is what accepting does.
 	Label, Hint, Verb string
-	// Check, if set, keeps the prompt open on a text that will not do.
+	// Check, if set, keeps the prompt open while it returns an error.
 	Check  func(text string) error
 	Accept func(text string)
-	// Changed, if set, hears the text as it is typed, and Cancel that it was given up.
+	// Changed, if set, is called as the text changes, and Cancel if the prompt is cancelled.
 	Changed func(text string) error
 	Cancel  func()
 	// Problem is shown above it until the text changes.
@@ -35,7 +35,7 @@ func (p *Prompt) Keys() keymap.Mode { return keymap.Typing }
 func (p *Prompt) Do(action keymap.Action) {
 	switch action {
 	case "back":
-		if p.Desk.Close(p); p.Cancel != nil {
+		if p.App.Close(p); p.Cancel != nil {
 			p.Cancel()
 		}
 	case "accept":
@@ -43,14 +43,14 @@ func (p *Prompt) Do(action keymap.Action) {
 			p.Problem = p.Check(p.Text())
 		}
 		if p.Problem == nil {
-			if p.Desk.Close(p); p.Accept != nil {
+			if p.App.Close(p); p.Accept != nil {
 				p.Accept(p.Text())
 			}
 		}
 	}
 }
 
-// Type implements state.Typist.
+// Type implements state.TextHandler.
 func (p *Prompt) Type(msg tea.Msg) {
 	if p.Field.Type(msg) {
 		if p.Problem = nil; p.Changed != nil {
@@ -60,20 +60,20 @@ func (p *Prompt) Type(msg tea.Msg) {
 }
 
 // Search opens a prompt that applies a filter as it is typed. Esc puts the old one back.
-func Search(d *state.Desk, hint, old string, apply func(text string) error) {
-	p := &Prompt{Desk: d, Label: "/", Hint: hint, Verb: "keep", Changed: apply}
+func Search(app *state.App, hint, old string, apply func(text string) error) {
+	p := &Prompt{App: app, Label: "/", Hint: hint, Verb: "keep", Changed: apply}
 	p.Cancel = func() { _ = apply(old) } // It was accepted before.
-	p.Offer(old)
-	d.Push(p)
+	p.SetSelected(old)
+	app.Push(p)
 }
 
 // Draw implements state.Mode.
 func (p *Prompt) Draw(f *paint.Frame) { p.draw(f, "") }
 
-func (p *Prompt) draw(f *paint.Frame, aside string, hints ...keymap.Hint) {
+func (p *Prompt) draw(f *paint.Frame, rightText string, hints ...keymap.Hint) {
 	l := f.Line(f.Cols, paint.Plain).Fit(f.Accent.Bold(true), " "+p.Label, f.Cols/3, nil).Add(paint.Plain, " ")
-	p.Field.Draw(f, l, f.Cols, f.StatusRow(), len(aside)+2, p.Hint)
-	f.Lines[f.StatusRow()] = l.Right(f.Dim, aside+" ").String()
+	p.Field.Draw(f, l, f.Cols, f.StatusRow(), len(rightText)+2, p.Hint)
+	f.Lines[f.StatusRow()] = l.Right(f.Dim, rightText+" ").String()
 	if p.Problem != nil {
 		lines := f.Wrap(model.Clean(p.Problem.Error()), f.Cols-4)
 		lines = lines[:min(len(lines), 3)]
@@ -82,6 +82,6 @@ func (p *Prompt) draw(f *paint.Frame, aside string, hints ...keymap.Hint) {
 		}
 		f.SetRows(f.StatusRow()-len(lines), lines)
 	}
-	keys := p.Desk.Keys
+	keys := p.App.Keys
 	f.Footer(append(append([]keymap.Hint{keys.Hint(p.Verb, "accept")}, hints...), keys.Hint("cancel", "back"))...)
 }

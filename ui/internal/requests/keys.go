@@ -15,31 +15,31 @@ const tooSoon = "A request came just now, so that key did nothing: read it first
 
 // Guide begins a guided adoption for the current session, in the cursor's browser.
 func (r *Requests) Guide() {
-	d := r.desk
-	if r.mine != nil {
-		d.Refuse("A guided adoption is under way already: " + d.Keys.Key("back") + " cancels it")
+	app := r.app
+	if r.started != nil {
+		app.ShowError("A guided adoption is under way already: " + app.Keys.Key("back") + " cancels it")
 		return
 	}
 	stop, cancel := context.WithCancel(context.Background())
-	browser, session := d.Here().ID, d.Session
-	r.mine = &guiding{session, cancel}
-	// It is no job: it lasts as long as the person takes, and keys must not wait for it.
-	d.Go(func(ctx context.Context) state.Then {
+	browser, session := app.CurrentBrowser().ID, app.Session
+	r.started = &startedAdoption{session, cancel}
+	// Not StartJob: this lasts as long as the person takes, and keys must not wait for it.
+	app.Go(func(ctx context.Context) state.Callback {
 		defer cancel()
 		defer context.AfterFunc(ctx, cancel)()
-		id, err := d.Client.On(browser).As(session).Guide(stop, "", nil)
+		id, err := app.Client.On(browser).As(session).Guide(stop, "", nil)
 		byKey := stop.Err() != nil
 		return func() {
-			r.mine = nil
-			switch b := d.Mirror.State.Browser(browser); {
+			r.started = nil
+			switch b := app.Mirror.State.Browser(browser); {
 			case err != nil && byKey:
-				d.Say("The adoption was cancelled")
+				app.ShowInfo("The adoption was cancelled")
 			case model.CodeOf(err) == model.Cancelled:
-				d.Say(err.Error())
+				app.ShowInfo(err.Error())
 			case err != nil:
-				d.Refuse(err.Error())
+				app.ShowError(err.Error())
 			case b != nil && b.Tab(id) != nil:
-				d.Did("Adopted " + intent.Name([]*model.Tab{b.Tab(id)}) + " into " + session + " · " + d.Keys.Key("release") + " releases it")
+				app.ShowSuccess("Adopted " + intent.Name([]*model.Tab{b.Tab(id)}) + " into " + session + " · " + app.Keys.Key("release") + " releases it")
 			}
 		}
 	})
@@ -48,12 +48,12 @@ func (r *Requests) Guide() {
 // ready returns the adoption that a key is for, or says why there is none.
 func (r *Requests) ready() *model.Adoption {
 	switch {
-	case r.mine != nil && (r.adoption == nil || !r.isMine(r.adoption)):
-		r.desk.Refuse("The group is still being opened")
+	case r.started != nil && (r.adoption == nil || !r.startedHere(r.adoption)):
+		r.app.ShowError("The group is still being opened")
 	case r.adoption == nil:
-		r.desk.Refuse("No guided adoption is under way: " + r.desk.Keys.Key("guided_adoption") + " begins one")
-	case !r.adoptionSeen.armed:
-		r.desk.Refuse(tooSoon)
+		r.app.ShowError("No guided adoption is under way: " + r.app.Keys.Key("guided_adoption") + " begins one")
+	case !r.adoptionSeen.acceptsKeys:
+		r.app.ShowError(tooSoon)
 	default:
 		return r.adoption
 	}
@@ -61,13 +61,13 @@ func (r *Requests) ready() *model.Adoption {
 }
 
 func (r *Requests) send(done string, request func(context.Context) error) {
-	r.desk.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	r.app.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		err := request(ctx)
 		return func() {
 			if err != nil {
-				r.desk.Fail(err.Error())
+				r.app.ShowJobError(err.Error())
 			} else if done != "" {
-				r.desk.Did(done)
+				r.app.ShowSuccess(done)
 			}
 		}
 	})
@@ -75,15 +75,15 @@ func (r *Requests) send(done string, request func(context.Context) error) {
 
 // Pick lends the selected tab to the adoption that waits, and reports whether one does.
 func (r *Requests) Pick(s tree.Selection) bool {
-	if r.adoption == nil && r.mine == nil {
+	if r.adoption == nil && r.started == nil {
 		return false
 	}
 	switch a, tabs := r.ready(), s.Tabs(); {
 	case a == nil:
 	case len(tabs) != 1:
-		r.desk.Refuse("“" + a.Session + "” waits for one tab, and that is " + model.Count(len(tabs), "tab"))
+		r.app.ShowError("“" + a.Session + "” waits for one tab, and that is " + model.Count(len(tabs), "tab"))
 	case s[0].Browser != r.browser:
-		r.desk.Refuse("“" + a.Session + "” waits for a tab in " + r.browser.Name)
+		r.app.ShowError("“" + a.Session + "” waits for a tab in " + r.browser.Name)
 	default:
 		r.lend(a, tabs[0])
 	}
@@ -92,12 +92,12 @@ func (r *Requests) Pick(s tree.Selection) bool {
 
 func (r *Requests) lend(a *model.Adoption, tab *model.Tab) {
 	id, tabID, name := a.ID, tab.ID, intent.Name([]*model.Tab{tab})
-	pick := func(ctx context.Context) error { return r.desk.Client.Pick(ctx, id, tabID) }
-	if r.isMine(a) {
+	pick := func(ctx context.Context) error { return r.app.Client.Pick(ctx, id, tabID) }
+	if r.startedHere(a) {
 		r.send("", pick)
 		return
 	}
-	dialog.Open(r.desk, &dialog.Dialog{
+	dialog.Open(r.app, &dialog.Dialog{
 		Title: "Lend " + name + " to “" + a.Session + "”?", Lines: []string{own.Page(tab.Address())}, Verb: "lend",
 		Warnings: []string{"It can then read and drive this tab, and use its site with your logins."},
 		Yes:      func() { r.send("Picked "+name+" for “"+a.Session+"”", pick) },
@@ -108,17 +108,17 @@ func (r *Requests) lend(a *model.Adoption, tab *model.Tab) {
 func (r *Requests) Wake() {
 	if a := r.ready(); a != nil {
 		id := a.ID
-		r.send("", func(ctx context.Context) error { return r.desk.Client.Wake(ctx, id) })
+		r.send("", func(ctx context.Context) error { return r.app.Client.Wake(ctx, id) })
 	}
 }
 
 // Cancel cancels the adoption.
 func (r *Requests) Cancel() {
-	if r.mine != nil {
-		r.mine.cancel()
+	if r.started != nil {
+		r.started.cancel()
 	} else if a := r.ready(); a != nil {
 		id := a.ID
-		r.send("Cancelled the adoption for “"+a.Session+"”", func(ctx context.Context) error { return r.desk.Client.CancelAdoption(ctx, id) })
+		r.send("Cancelled the adoption for “"+a.Session+"”", func(ctx context.Context) error { return r.app.Client.CancelAdoption(ctx, id) })
 	}
 }
 
@@ -126,19 +126,19 @@ func (r *Requests) Cancel() {
 func (r *Requests) Answer() {
 	switch {
 	case r.prompt == nil:
-		r.desk.Refuse("No agent is asking for a site")
+		r.app.ShowError("No agent is asking for a site")
 		return
-	case !r.promptSeen.armed:
-		r.desk.Refuse(tooSoon)
+	case !r.promptSeen.acceptsKeys:
+		r.app.ShowError(tooSoon)
 		return
 	}
 	p := *r.prompt
 	answer := func(allow bool, done string) func() {
 		return func() {
-			r.send(done+p.Site+" for “"+p.Session+"”", func(ctx context.Context) error { return r.desk.Client.Answer(ctx, p.ID, allow) })
+			r.send(done+p.Site+" for “"+p.Session+"”", func(ctx context.Context) error { return r.app.Client.Answer(ctx, p.ID, allow) })
 		}
 	}
-	dialog.Open(r.desk, &dialog.Dialog{
+	dialog.Open(r.app, &dialog.Dialog{
 		Title: "Let “" + p.Session + "” use this site?", Lines: []string{p.Site, "", "It wants to open " + p.Page}, Wrap: true,
 		Warnings: []string{"Until its session ends, it can open, read and drive pages there, with your logins."},
 		Verb:     "allow", Yes: answer(true, "Allowed "), Refusal: "refuse", No: answer(false, "Refused "),

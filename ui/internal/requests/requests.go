@@ -1,7 +1,7 @@
-// Package requests is what waits for the person: guided adoptions, whoever began
-// them, and agents' wishes for a site. They show in a banner, which never takes
-// the keys. One that came unasked heeds no key until typing has paused, and then
-// gives nothing away without a question.
+// Package requests shows what waits for the person's answer: guided adoptions, and agents
+// asking for a site. They appear in a banner, which never has the focus. A request from
+// outside this UI accepts no key until typing has paused, and grants nothing without a
+// confirmation.
 package requests
 
 import (
@@ -13,41 +13,42 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
 
-// pause is how long a request must have been in view, with no key pressed,
+// readDelay is how long a request must have been in view, with no key pressed,
 // before a key is taken to be meant for it.
-const pause = 800 * time.Millisecond
+const readDelay = 800 * time.Millisecond
 
-// Requests is what waits now.
+// Requests is the pending requests.
 type Requests struct {
-	desk *state.Desk
-	// adoption is the one that keys go to, in browser, and prompt the oldest.
+	app *state.App
+	// adoption is the one that keys apply to, and browser is its browser. prompt is the oldest
+	// site request.
 	adoption *model.Adoption
 	browser  *model.Browser
 	prompt   *model.SitePrompt
-	// more counts those that wait behind them.
+	// more counts the requests that are not shown.
 	more                     int
-	adoptionSeen, promptSeen notice
-	// mine is the guided adoption that this UI began, while that lasts.
-	mine *guiding
+	adoptionSeen, promptSeen visibility
+	// started is the guided adoption that this UI began, while that lasts.
+	started *startedAdoption
 }
 
-type guiding struct {
+type startedAdoption struct {
 	session string
 	cancel  context.CancelFunc
 }
 
-// notice is whether the person has had time to see a request.
-type notice struct {
-	id    string
-	since time.Time
-	armed bool
+// visibility tracks whether a request has been on the screen long enough to accept keys.
+type visibility struct {
+	id          string
+	since       time.Time
+	acceptsKeys bool
 }
 
 // New returns the requests, which keep themselves up to date.
-func New(d *state.Desk) *Requests {
-	r := &Requests{desk: d}
-	d.OnUpdate = append(d.OnUpdate, r.track)
-	d.Interrupt = func() keymap.Action {
+func New(app *state.App) *Requests {
+	r := &Requests{app: app}
+	app.OnUpdate = append(app.OnUpdate, r.track)
+	app.Interrupt = func() keymap.Action {
 		if r.Waiting() {
 			return "cancel_adoption"
 		}
@@ -56,18 +57,18 @@ func New(d *state.Desk) *Requests {
 	return r
 }
 
-func (r *Requests) isMine(a *model.Adoption) bool {
-	return r.mine != nil && a.Session == r.mine.session
+func (r *Requests) startedHere(a *model.Adoption) bool {
+	return r.started != nil && a.Session == r.started.session
 }
 
 func (r *Requests) track() {
 	r.adoption, r.prompt, r.more = nil, nil, 0
-	for _, b := range r.desk.Mirror.State.Browsers {
-		if r.desk.Mirror.Err != nil {
+	for _, b := range r.app.Mirror.State.Browsers {
+		if r.app.Mirror.Err != nil {
 			break // They ended with the hub.
 		}
 		for i := range b.Notes.Adoptions {
-			if a := &b.Notes.Adoptions[i]; r.adoption == nil || r.isMine(a) {
+			if a := &b.Notes.Adoptions[i]; r.adoption == nil || r.startedHere(a) {
 				r.adoption, r.browser = a, b
 			}
 		}
@@ -78,28 +79,30 @@ func (r *Requests) track() {
 	}
 	if r.adoption != nil {
 		r.more--
-		r.arm(&r.adoptionSeen, r.adoption.ID)
-		r.adoptionSeen.armed = r.adoptionSeen.armed || r.isMine(r.adoption)
+		r.updateVisibility(&r.adoptionSeen, r.adoption.ID)
+		r.adoptionSeen.acceptsKeys = r.adoptionSeen.acceptsKeys || r.startedHere(r.adoption)
 	}
 	if r.prompt != nil {
 		r.more--
-		r.arm(&r.promptSeen, r.prompt.ID)
+		r.updateVisibility(&r.promptSeen, r.prompt.ID)
 	}
 }
 
-func (r *Requests) arm(n *notice, id string) {
+func (r *Requests) updateVisibility(n *visibility, id string) {
 	if n.id != id {
-		*n = notice{id: id, since: time.Now()}
+		*n = visibility{id: id, since: time.Now()}
 	}
-	if r.desk.Mode().Keys()&keymap.Panes == 0 {
+	if r.app.Mode().Keys()&keymap.Panes == 0 {
 		n.since = time.Now() // Something may be covering it.
 		return
 	}
-	left := pause - min(time.Since(n.since), time.Since(r.desk.LastKey))
-	if n.armed = n.armed || left <= 0; !n.armed {
-		r.desk.After("notice", left, func() {})
+	left := readDelay - min(time.Since(n.since), time.Since(r.app.LastKey))
+	if n.acceptsKeys = n.acceptsKeys || left <= 0; !n.acceptsKeys {
+		r.app.After("notice", left, func() {})
 	}
 }
 
 // Waiting reports whether there is a guided adoption that keys apply to.
-func (r *Requests) Waiting() bool { return r.mine != nil || r.adoption != nil && r.adoptionSeen.armed }
+func (r *Requests) Waiting() bool {
+	return r.started != nil || r.adoption != nil && r.adoptionSeen.acceptsKeys
+}

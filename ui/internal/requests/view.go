@@ -9,12 +9,13 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
-// View draws the banner in at most a height. Short of room, the steps go first.
+// View draws the banner in at most height rows. An adoption's steps are the first thing
+// left out.
 func (r *Requests) View(th *paint.Theme, width, height int) (banner string) {
 	if p := r.prompt; p != nil && height >= 3 {
-		box := paint.Box{Width: width, Title: "“" + model.Clean(p.Session) + "” asks for a site", Raised: true}
+		box := paint.Box{Width: width, Title: "“" + model.Clean(p.Session) + "” asks for a site", Focused: true}
 		box.Lines = th.Paragraph(th.Warn, model.Clean("It wants to open "+p.Page+" with your logins."), width-2)
-		banner = r.frame(th, box, min(height, 4), r.promptSeen, r.desk.Keys.Hint("answers", "answer"))
+		banner = r.drawBox(th, box, min(height, 4), r.promptSeen, r.app.Keys.Hint("answers", "answer"))
 	}
 	if height -= paint.Height(banner); r.adoption != nil && height >= 3 {
 		banner = paint.Stack(banner, r.drawAdoption(th, width, height))
@@ -23,10 +24,10 @@ func (r *Requests) View(th *paint.Theme, width, height int) (banner string) {
 }
 
 func (r *Requests) drawAdoption(th *paint.Theme, width, height int) string {
-	a, keys := r.adoption, r.desk.Keys
-	box := paint.Box{Width: width, Title: "Lend a tab to “" + model.Clean(a.Session) + "”", Raised: true}
+	a, keys := r.adoption, r.app.Keys
+	box := paint.Box{Width: width, Title: "Lend a tab to “" + model.Clean(a.Session) + "”", Focused: true}
 	var why, steps []string
-	if !r.isMine(a) {
+	if !r.startedHere(a) {
 		text := a.Asker + " asks for a tab."
 		if a.Reason != "" {
 			text = a.Asker + " asks: “" + a.Reason + "”"
@@ -39,32 +40,32 @@ func (r *Requests) drawAdoption(th *paint.Theme, width, height int) string {
 			steps, number = append(steps, th.Line(width-2, paint.Plain).Add(th.Accent.Bold(true), number).Add(th.Text, line).String()), "   "
 		}
 	}
-	state := th.Paragraph(th.Warn.Bold(true), "● "+model.Clean(a.State), width-2)
-	why = why[:max(0, min(len(why), height-2-len(state)))]
-	if len(why)+len(steps)+len(state) > height-2 {
+	progress := th.Paragraph(th.Warn.Bold(true), "● "+model.Clean(a.State), width-2)
+	why = why[:max(0, min(len(why), height-2-len(progress)))]
+	if len(why)+len(steps)+len(progress) > height-2 {
 		steps = nil
 	}
-	box.Lines = slices.Concat(why, steps, state)
+	box.Lines = slices.Concat(why, steps, progress)
 	hints := []keymap.Hint{keys.Hint("lends the cursor's tab", "adopt"), keys.Hint("cancels", "back")}
 	if a.Wakeable {
 		hints = slices.Insert(hints, 0, keys.Hint("wakes it", "wake"))
 	}
-	return r.frame(th, box, height, r.adoptionSeen, hints...)
+	return r.drawBox(th, box, height, r.adoptionSeen, hints...)
 }
 
-// frame draws a request's box. Its keys are shown only once they work.
-func (r *Requests) frame(th *paint.Theme, box paint.Box, height int, seen notice, hints ...keymap.Hint) string {
+// drawBox draws a request's box. Its keys are shown only once they work.
+func (r *Requests) drawBox(th *paint.Theme, box paint.Box, height int, seen visibility, hints ...keymap.Hint) string {
 	for _, hint := range hints {
-		if !seen.armed {
+		if !seen.acceptsKeys {
 			break
 		}
-		if box.Note != "" {
-			box.Note += " · "
+		if box.BottomLeft != "" {
+			box.BottomLeft += " · "
 		}
-		box.Note += hint.Key + " " + hint.Text
+		box.BottomLeft += hint.Key + " " + hint.Text
 	}
 	if r.more > 0 {
-		box.Corner = strconv.Itoa(r.more) + " more waiting"
+		box.TopRight = strconv.Itoa(r.more) + " more waiting"
 	}
 	return th.Box(box.Sized(min(len(box.Lines), height-2)))
 }

@@ -9,65 +9,65 @@ import (
 	"github.com/tabtiller/tabtiller/keymap"
 )
 
-// receive queues a key, so that it meets the screen that the keys before it
-// lead to. Only a key that calls off a slow job drops those waiting for it.
-func (d *Desk) receive(msg tea.Msg) {
+// enqueue queues input, so that each key is handled after the earlier ones have taken
+// effect. A key that cancels a slow job drops the keys waiting for that job.
+func (app *App) enqueue(msg tea.Msg) {
 	key, isKey := msg.(tea.KeyPressMsg)
-	d.LastKey = time.Now()
+	app.LastKey = time.Now()
 	switch {
-	case isKey && key.String() == keymap.Interrupt && !d.Mirror.Heard:
-		d.Quit(nil)
-	case isKey && len(d.input) > 0 && len(d.jobs) > 0 && !d.busy() && (key.String() == keymap.Interrupt || d.action(key) == "back"):
-		d.input = []tea.Msg{msg}
+	case isKey && key.String() == keymap.Interrupt && !app.Mirror.Answered:
+		app.Quit(nil)
+	case isKey && len(app.input) > 0 && len(app.jobs) > 0 && !app.busy() && (key.String() == keymap.Interrupt || app.action(key) == "back"):
+		app.input = []tea.Msg{msg}
 	default:
-		d.input = append(d.input, msg)
+		app.input = append(app.input, msg)
 	}
 }
 
-func (d *Desk) drain() {
-	for len(d.input) > 0 && d.Mirror.Heard && !d.ended && !d.busy() && !d.waits(d.input[0]) {
-		msg := d.input[0]
-		d.input = d.input[1:]
-		d.handle(msg)
+func (app *App) drain() {
+	for len(app.input) > 0 && app.Mirror.Answered && !app.ended && !app.busy() && !app.mustWait(app.input[0]) {
+		msg := app.input[0]
+		app.input = app.input[1:]
+		app.handle(msg)
 	}
 }
 
-// waits reports whether a key depends on something that is still under way.
-func (d *Desk) waits(msg tea.Msg) bool {
+// mustWait reports whether input depends on stale rows, or on a job that is still running.
+func (app *App) mustWait(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
-	if !isKey || d.Mode().Keys() != keymap.Browse {
-		return !d.rows.behind.IsZero()
+	if !isKey || app.Mode().Keys() != keymap.Browse {
+		return !app.rows.staleSince.IsZero()
 	}
-	b := d.Keys.Find(d.action(key))
+	b := app.Keys.Find(app.action(key))
 	if b == nil || b.Local {
 		return false
 	}
-	if !d.rows.behind.IsZero() {
+	if !app.rows.staleSince.IsZero() {
 		return true
 	}
-	return slices.ContainsFunc(d.jobs, func(j *job) bool {
-		return b.Action == "undo" || b.Action == "redo" || b.On != 0 && j.touches(d.Tree.Selection())
+	return slices.ContainsFunc(app.jobs, func(j *job) bool {
+		return b.Action == "undo" || b.Action == "redo" || b.On != 0 && j.touches(app.Tree.Selection())
 	})
 }
 
-// changes reports whether a key, pressed on the tree, would change the browser.
-func (d *Desk) changes(msg tea.Msg) bool {
+// changesBrowser reports whether a key, pressed on the tree, would change the browser.
+func (app *App) changesBrowser(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
-	b := d.Keys.Find(d.Keys.Lookup(keymap.Browse, key.String()))
+	b := app.Keys.Find(app.Keys.Lookup(keymap.Browse, key.String()))
 	return isKey && b != nil && !b.Local
 }
 
-func (d *Desk) action(key tea.KeyPressMsg) keymap.Action {
-	mode := d.Mode().Keys()
-	action := d.Keys.Lookup(mode, key.String())
+func (app *App) action(key tea.KeyPressMsg) keymap.Action {
+	mode := app.Mode().Keys()
+	action := app.Keys.Lookup(mode, key.String())
 	if action == "" && key.String() == "ctrl+j" {
 		// An enter typed before the UI took over the terminal arrives as a line feed.
-		action = d.Keys.Lookup(mode, "enter")
+		action = app.Keys.Lookup(mode, "enter")
 	}
 	switch interrupt := key.String() == keymap.Interrupt; {
-	case interrupt && len(d.modes) == 1 && mode == keymap.Browse && !d.cancellable():
-		if d.Interrupt != nil && d.Interrupt() != "" {
-			return d.Interrupt()
+	case interrupt && len(app.modes) == 1 && mode == keymap.Browse && !app.cancellable():
+		if app.Interrupt != nil && app.Interrupt() != "" {
+			return app.Interrupt()
 		}
 		return "quit"
 	case interrupt, action == "quit" && mode&keymap.Panes == 0:
@@ -76,34 +76,34 @@ func (d *Desk) action(key tea.KeyPressMsg) keymap.Action {
 	return action
 }
 
-func (d *Desk) handle(msg tea.Msg) {
-	mode := d.Mode()
+func (app *App) handle(msg tea.Msg) {
+	mode := app.Mode()
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		d.press(msg)
+		app.press(msg)
 	case tea.PasteMsg:
-		if typist, ok := mode.(Typist); ok {
-			typist.Type(msg)
+		if handler, ok := mode.(TextHandler); ok {
+			handler.Type(msg)
 		} else {
-			d.Say("Pasted text is never run as keys: paste it into a prompt")
+			app.ShowInfo("Pasted text is never run as keys: paste it into a prompt")
 		}
 	case tea.MouseClickMsg:
 		if msg.Button != tea.MouseLeft {
 			return
 		}
-		if clicker, ok := d.pointedAt(msg.X, msg.Y, true).(Clicker); ok {
+		if clicker, ok := app.pointedAt(msg.X, msg.Y, true).(Clicker); ok {
 			clicker.Click(msg.X, msg.Y)
 		}
 	case tea.MouseWheelMsg:
-		way, action := 1, keymap.Action("down")
+		direction, action := 1, keymap.Action("down")
 		if msg.Button == tea.MouseWheelUp {
-			way, action = -1, "up"
+			direction, action = -1, "up"
 		} else if msg.Button != tea.MouseWheelDown {
 			return
 		}
-		mode = d.pointedAt(msg.X, msg.Y, false)
+		mode = app.pointedAt(msg.X, msg.Y, false)
 		if scroller, ok := mode.(Scroller); ok {
-			scroller.Scroll(3 * way)
+			scroller.Scroll(3 * direction)
 		} else {
 			mode.Do(action)
 		}
@@ -111,35 +111,35 @@ func (d *Desk) handle(msg tea.Msg) {
 }
 
 // pointedAt returns the mode that the mouse is aimed at.
-func (d *Desk) pointedAt(x, y int, click bool) Mode {
-	if d.Under == nil || d.Mode().Keys()&keymap.Panes == 0 {
-		return d.Mode()
+func (app *App) pointedAt(x, y int, click bool) Mode {
+	if app.PaneAt == nil || app.Mode().Keys()&keymap.Panes == 0 {
+		return app.Mode()
 	}
-	if pane := d.Under(x, y, click); pane != nil {
+	if pane := app.PaneAt(x, y, click); pane != nil {
 		return pane
 	}
-	return d.modes[0]
+	return app.modes[0]
 }
 
-func (d *Desk) press(key tea.KeyPressMsg) {
-	action := d.action(key)
-	d.pressed(action == "back")
-	typist, typing := d.Mode().(Typist)
+func (app *App) press(key tea.KeyPressMsg) {
+	action := app.action(key)
+	app.clearSeenStatus(action == "back")
+	handler, typing := app.Mode().(TextHandler)
 	switch {
 	case action == "suspend":
-		d.Suspend()
+		app.Suspend()
 	case action != "":
-		d.Mode().Do(action)
-	case d.escaped(key):
+		app.Mode().Do(action)
+	case app.splitAltKey(key):
 	case typing:
-		typist.Type(key)
+		handler.Type(key)
 	}
 }
 
-// escaped takes apart esc and the key after it, which most terminals report as
-// one key with alt when they come together. It is not done where a true alt+key
-// would then change the browser, or edits text.
-func (d *Desk) escaped(key tea.KeyPressMsg) bool {
+// splitAltKey queues alt+key as esc and then the key, and reports whether it did: most
+// terminals send the two alike. It does not split an editing key, nor one that would then
+// change the browser.
+func (app *App) splitAltKey(key tea.KeyPressMsg) bool {
 	if key.Mod&tea.ModAlt == 0 {
 		return false
 	}
@@ -147,10 +147,10 @@ func (d *Desk) escaped(key tea.KeyPressMsg) bool {
 	if next.Mod &^= tea.ModAlt; next.Mod == tea.ModShift && next.ShiftedCode != 0 {
 		next.Text = string(next.ShiftedCode)
 	}
-	editing := d.Mode().Keys() == keymap.Typing && slices.Contains([]string{"b", "f", "d", "backspace", "left", "right"}, next.String())
-	if editing || d.changes(next) && d.Mode().Keys()&keymap.Panes != 0 {
+	editing := app.Mode().Keys() == keymap.Typing && slices.Contains([]string{"b", "f", "d", "backspace", "left", "right"}, next.String())
+	if editing || app.changesBrowser(next) && app.Mode().Keys()&keymap.Panes != 0 {
 		return false
 	}
-	d.input = slices.Insert(d.input, 0, tea.Msg(tea.KeyPressMsg{Code: tea.KeyEscape}), tea.Msg(next))
+	app.input = slices.Insert(app.input, 0, tea.Msg(tea.KeyPressMsg{Code: tea.KeyEscape}), tea.Msg(next))
 	return true
 }

@@ -11,56 +11,58 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
-// patience is how long keys wait for a job that reports no progress.
-const patience = 2 * time.Second
+// slowJobAfter is how long keys wait for a job that reports no progress.
+const slowJobAfter = 2 * time.Second
 
-// Work is a job's request to the hub, run on another goroutine. What it returns
-// runs on the UI's, once the tree shows the request's effect.
-type Work func(ctx context.Context, report func(intent.Progress)) Then
+// JobFunc makes a job's request on another goroutine. The Callback that it returns runs
+// once the tree shows the request's effect.
+type JobFunc func(ctx context.Context, report func(intent.Progress)) Callback
 
 // job is a request under way. Keys wait for it until it turns out to be slow.
 type job struct {
-	about    []intent.Intent
+	intents  []intent.Intent
 	started  time.Time
 	cancel   context.CancelFunc
 	progress atomic.Pointer[intent.Progress]
 
 	slow, cancelled bool
-	then            Then
-	seen            int64
+	// then is set when the request has ended, and runs once the mirror has reached seq.
+	then Callback
+	seq  int64
 }
 
-// Start runs a job. About are the intents, if any, whose tabs it changes.
-func (d *Desk) Start(work Work, about ...intent.Intent) {
-	ctx, cancel := context.WithCancel(d.ctx)
-	j := &job{about: about, started: time.Now(), cancel: cancel}
-	d.jobs = append(d.jobs, j)
-	d.Go(func(context.Context) Then {
+// StartJob runs a job. Keys aimed at the tabs of the intents, if any are given, wait for
+// it.
+func (app *App) StartJob(work JobFunc, intents ...intent.Intent) {
+	ctx, cancel := context.WithCancel(app.ctx)
+	j := &job{intents: intents, started: time.Now(), cancel: cancel}
+	app.jobs = append(app.jobs, j)
+	app.Go(func(context.Context) Callback {
 		defer cancel()
 		then := work(ctx, func(p intent.Progress) { j.progress.Store(&p) })
-		seen := d.Client.Seen()
-		return func() { j.then, j.seen = then, seen }
+		seq := app.Client.Seen()
+		return func() { j.then, j.seq = then, seq }
 	})
-	d.After("jobs", d.spinner.Spinner.FPS, d.watchJobs)
+	app.After("jobs", app.spinner.Spinner.FPS, app.watchJobs)
 }
 
 // watchJobs turns the spinner and notes which jobs are slow, for as long as there are any.
-func (d *Desk) watchJobs() {
-	d.spinner, _ = d.spinner.Update(d.spinner.Tick()) // The timer below brings the next tick.
-	for _, j := range d.jobs {
-		j.slow = j.slow || j.progress.Load() != nil || time.Since(j.started) > patience
-		d.After("jobs", d.spinner.Spinner.FPS, d.watchJobs)
+func (app *App) watchJobs() {
+	app.spinner, _ = app.spinner.Update(app.spinner.Tick()) // The timer below brings the next tick.
+	for _, j := range app.jobs {
+		j.slow = j.slow || j.progress.Load() != nil || time.Since(j.started) > slowJobAfter
+		app.After("jobs", app.spinner.Spinner.FPS, app.watchJobs)
 	}
 }
 
-func (d *Desk) busy() bool {
-	return slices.ContainsFunc(d.jobs, func(j *job) bool { return !j.slow })
+func (app *App) busy() bool {
+	return slices.ContainsFunc(app.jobs, func(j *job) bool { return !j.slow })
 }
 
 func (j *job) touches(s tree.Selection) bool {
 	for _, part := range s {
 		ids := map[model.TabID]bool{}
-		for _, in := range j.about {
+		for _, in := range j.intents {
 			for _, id := range in.Tabs {
 				ids[id] = ids[id] || in.Browser == part.Browser.ID
 			}
@@ -72,30 +74,30 @@ func (j *job) touches(s tree.Selection) bool {
 	return false
 }
 
-func (d *Desk) finishJobs() {
-	for _, j := range slices.Clone(d.jobs) {
-		if j.then == nil || d.Mirror.Err == nil && d.Mirror.Seq < j.seen {
+func (app *App) finishJobs() {
+	for _, j := range slices.Clone(app.jobs) {
+		if j.then == nil || app.Mirror.Err == nil && app.Mirror.Seq < j.seq {
 			continue
 		}
-		if d.rows.unfiltered {
-			d.refresh()
+		if app.rows.unfiltered {
+			app.refresh()
 		}
-		if d.rows.behind.IsZero() {
-			d.jobs = slices.DeleteFunc(d.jobs, func(other *job) bool { return other == j })
+		if app.rows.staleSince.IsZero() {
+			app.jobs = slices.DeleteFunc(app.jobs, func(other *job) bool { return other == j })
 			j.then()
 		}
 	}
 }
 
-func (d *Desk) cancellable() bool {
-	return slices.ContainsFunc(d.jobs, func(j *job) bool { return !j.cancelled })
+func (app *App) cancellable() bool {
+	return slices.ContainsFunc(app.jobs, func(j *job) bool { return !j.cancelled })
 }
 
-// Cancel calls off the jobs under way, and reports whether there were any that
-// had not been called off before.
-func (d *Desk) Cancel() bool {
-	some := d.cancellable()
-	for _, j := range d.jobs {
+// CancelJobs cancels the running jobs, and reports whether any had not been cancelled
+// before.
+func (app *App) CancelJobs() bool {
+	some := app.cancellable()
+	for _, j := range app.jobs {
 		j.cancel()
 		j.cancelled, j.slow = true, true
 	}

@@ -1,6 +1,6 @@
-// Package state is what every mode of the UI works on: the mirror, the tree, the
-// stack of modes, the status line, and the requests on their way to the hub.
-// All of it belongs to Bubble Tea's goroutine.
+// Package state is what every mode of the UI shares: the mirror, the tree, the stack of
+// modes, the status line, and the requests under way. Only Bubble Tea's goroutine may
+// touch it.
 package state
 
 import (
@@ -28,41 +28,42 @@ type Mode interface {
 	Draw(*paint.Frame)
 }
 
-// What a mode may be besides.
+// Optional interfaces of a Mode.
 type (
-	// Typist takes pastes, and the keys that stand for no action.
-	Typist interface{ Type(tea.Msg) }
+	// TextHandler takes pastes, and the keys that are bound to no action.
+	TextHandler interface{ Type(tea.Msg) }
 	// Clicker takes left clicks.
 	Clicker interface{ Click(x, y int) }
 	// Scroller takes the wheel, which otherwise moves up and down.
 	Scroller interface{ Scroll(lines int) }
-	// Follower hears when the tree's rows have been rebuilt.
-	Follower interface{ Follow() }
+	// RowsObserver is called when the tree's rows have been rebuilt.
+	RowsObserver interface{ RowsChanged() }
 	// Overlay has the panes behind it faded.
 	Overlay interface{ Overlay() }
-	// Cover fills the body in place of the panes, also under later modes.
-	Cover interface {
-		Cover(th *paint.Theme, width, height int) string
+	// FullScreen fills the body in place of the panes, even while other modes are open over
+	// it.
+	FullScreen interface {
+		Body(th *paint.Theme, width, height int) string
 	}
 )
 
-// Desk is the UI's shared state.
-type Desk struct {
+// App is the UI's shared state.
+type App struct {
 	Client *bridge.Client
 	Keys   *keymap.Map
 	Mirror mirror.Mirror
 	Tree   *tree.Tree
 	// Session is the session that adopts tabs.
 	Session string
-	// OnFirstNews, if set, runs once the hub has answered, before any key.
-	OnFirstNews func()
-	// OnNews, if set, hears news before the mirror takes it in.
-	OnNews func(mirror.News)
+	// OnFirstBatch, if set, runs once the hub has answered, before any key.
+	OnFirstBatch func()
+	// OnBatch, if set, is called before a batch is applied to the mirror.
+	OnBatch func(mirror.Batch)
 	// OnUpdate run after every message, for what depends on the cursor or the mirror.
 	OnUpdate []func()
-	// Under, if set, returns the pane at a cell of the main screen, and gives it
-	// the keys if it was clicked. It returns nil for the tree.
-	Under func(x, y int, click bool) Mode
+	// PaneAt, if set, returns the pane at a cell of the main screen, and gives it
+	// the focus if it was clicked. It returns nil for the tree.
+	PaneAt func(x, y int, click bool) Mode
 	// Interrupt, if set, returns what ctrl+c does on the tree in place of quitting, or "".
 	Interrupt func() keymap.Action
 	// LastKey is when a key last came.
@@ -78,101 +79,101 @@ type Desk struct {
 	jobs    []*job
 	status  status
 	spinner spinner.Model
-	rows    rows
+	rows    rowsStatus
 	ended   bool
 }
 
-// New returns a desk with no modes. Its requests end with ctx.
-func New(ctx context.Context, client *bridge.Client, keys *keymap.Map) *Desk {
-	d := &Desk{ctx: ctx, Client: client, Keys: keys, Session: model.DefaultSession, timers: map[string]bool{}}
-	d.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot))
-	d.Tree = tree.New(&d.Mirror.State)
-	return d
+// New returns an App with no modes. Its requests end with ctx.
+func New(ctx context.Context, client *bridge.Client, keys *keymap.Map) *App {
+	app := &App{ctx: ctx, Client: client, Keys: keys, Session: model.DefaultSession, timers: map[string]bool{}}
+	app.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot))
+	app.Tree = tree.New(&app.Mirror.State)
+	return app
 }
 
 // Mode returns the mode that takes the keys.
-func (d *Desk) Mode() Mode { return d.modes[len(d.modes)-1] }
+func (app *App) Mode() Mode { return app.modes[len(app.modes)-1] }
 
-// Cover returns the mode that hides the panes, or nil.
-func (d *Desk) Cover() Cover {
-	for _, m := range d.modes {
-		if cover, ok := m.(Cover); ok {
-			return cover
+// FullScreen returns the mode that hides the panes, or nil.
+func (app *App) FullScreen() FullScreen {
+	for _, m := range app.modes {
+		if screen, ok := m.(FullScreen); ok {
+			return screen
 		}
 	}
 	return nil
 }
 
-// Here returns the cursor's browser, or else the first, or nil.
-func (d *Desk) Here() *model.Browser {
-	if r := d.Tree.Row(); r != nil {
+// CurrentBrowser returns the cursor's browser, or else the first, or nil.
+func (app *App) CurrentBrowser() *model.Browser {
+	if r := app.Tree.Row(); r != nil {
 		return r.Browser
-	} else if all := d.Mirror.State.Browsers; len(all) > 0 {
+	} else if all := app.Mirror.State.Browsers; len(all) > 0 {
 		return all[0]
 	}
 	return nil
 }
 
 // Push opens a mode over the others.
-func (d *Desk) Push(m Mode) { d.modes = append(d.modes, m) }
+func (app *App) Push(m Mode) { app.modes = append(app.modes, m) }
 
 // Close ends a mode. Closing the last one cancels the UI.
-func (d *Desk) Close(m Mode) {
-	if len(d.modes) == 1 && d.modes[0] == m {
-		d.Quit(context.Canceled)
+func (app *App) Close(m Mode) {
+	if len(app.modes) == 1 && app.modes[0] == m {
+		app.Quit(context.Canceled)
 		return
 	}
-	d.modes = slices.DeleteFunc(d.modes, func(other Mode) bool { return other == m })
+	app.modes = slices.DeleteFunc(app.modes, func(other Mode) bool { return other == m })
 }
 
 // Quit ends the UI, with an error or nil.
-func (d *Desk) Quit(err error) {
-	d.Err, d.ended = err, true
-	d.Send(tea.Quit)
+func (app *App) Quit(err error) {
+	app.Err, app.ended = err, true
+	app.Send(tea.Quit)
 }
 
 // Suspend stops the program until the shell brings it back.
-func (d *Desk) Suspend() { d.Send(tea.Suspend) }
+func (app *App) Suspend() { app.Send(tea.Suspend) }
 
 // Send hands Bubble Tea a command.
-func (d *Desk) Send(cmd tea.Cmd) { d.cmds = append(d.cmds, cmd) }
+func (app *App) Send(cmd tea.Cmd) { app.cmds = append(app.cmds, cmd) }
 
-// Then is a message that runs on the UI's goroutine.
-type Then func()
+// Callback is a message that App.Update calls, on the UI's goroutine.
+type Callback func()
 
 // Go runs work on another goroutine, and then what it returns on this one.
-func (d *Desk) Go(work func(context.Context) Then) {
-	d.Send(func() tea.Msg { return work(d.ctx) })
+func (app *App) Go(work func(context.Context) Callback) {
+	app.Send(func() tea.Msg { return work(app.ctx) })
 }
 
-// After runs then after a while, unless a timer of that name is running already.
-func (d *Desk) After(name string, wait time.Duration, then Then) {
-	if d.timers[name] {
+// After calls then after wait, unless a timer of that name is running already.
+func (app *App) After(name string, wait time.Duration, then Callback) {
+	if app.timers[name] {
 		return
 	}
-	d.timers[name] = true
-	d.Send(tea.Tick(wait, func(time.Time) tea.Msg {
-		return Then(func() {
-			delete(d.timers, name)
+	app.timers[name] = true
+	app.Send(tea.Tick(wait, func(time.Time) tea.Msg {
+		return Callback(func() {
+			delete(app.timers, name)
 			then()
 		})
 	}))
 }
 
 // Update takes one message, and returns the commands that came of it.
-func (d *Desk) Update(msg tea.Msg) tea.Cmd {
+func (app *App) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case Then:
+	case Callback:
 		msg()
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
-		d.receive(msg)
+		app.enqueue(msg)
 	}
-	d.finishJobs()
-	d.drain()
-	for _, hook := range d.OnUpdate {
+	app.finishJobs()
+	app.drain()
+	for _, hook := range app.OnUpdate {
 		hook()
 	}
-	cmds := d.cmds
-	d.cmds = nil
+	cmds := app.cmds
+	app.cmds = nil
 	return tea.Batch(cmds...)
 }

@@ -13,26 +13,26 @@ import (
 // readTime is how long a message must have been up before a key clears it.
 const readTime = 2 * time.Second
 
-type tone int
+type level int
 
 const (
-	remark tone = iota
+	info level = iota
 	success
 	failure
 )
 
 type status struct {
-	tone  tone
+	level level
 	text  string
 	since time.Time
 	// depth is how many modes were open. Those opened later hide the message.
 	depth int
 }
 
-// pressed clears a message that has been seen.
-func (d *Desk) pressed(back bool) {
-	if len(d.modes) <= d.status.depth && (back || time.Since(d.status.since) > readTime) {
-		d.status = status{}
+// clearSeenStatus clears a visible message on esc, or on any key after readTime.
+func (app *App) clearSeenStatus(back bool) {
+	if len(app.modes) <= app.status.depth && (back || time.Since(app.status.since) > readTime) {
+		app.status = status{}
 	}
 }
 
@@ -46,25 +46,25 @@ func sentence(text string) string {
 	return text
 }
 
-func (d *Desk) tell(tone tone, text string) {
-	d.status = status{tone, sentence(text), time.Now(), len(d.modes)}
+func (app *App) setStatus(level level, text string) {
+	app.status = status{level, sentence(text), time.Now(), len(app.modes)}
 }
 
-// Say puts a remark on the status line.
-func (d *Desk) Say(text string) { d.tell(remark, text) }
+// ShowInfo puts a neutral message on the status line.
+func (app *App) ShowInfo(text string) { app.setStatus(info, text) }
 
-// Did says what was done.
-func (d *Desk) Did(text string) { d.tell(success, text) }
+// ShowSuccess says what was done.
+func (app *App) ShowSuccess(text string) { app.setStatus(success, text) }
 
-// Refuse says why something cannot be done.
-func (d *Desk) Refuse(text string) { d.tell(failure, text) }
+// ShowError says why something cannot be done.
+func (app *App) ShowError(text string) { app.setStatus(failure, text) }
 
-// Fail shows why a job failed. Changes typed ahead counted on its success, so
-// those keys are dropped, and it says so.
-func (d *Desk) Fail(text string) {
-	if slices.ContainsFunc(d.input, d.changes) {
-		text += " · ignored " + model.Count(len(d.input), "key") + " typed ahead"
-		d.input = nil
+// ShowJobError shows why a job failed. If keys typed ahead would change the browser, they
+// counted on its success: they are dropped, and the message says so.
+func (app *App) ShowJobError(text string) {
+	if slices.ContainsFunc(app.input, app.changesBrowser) {
+		text += " · ignored " + model.Count(len(app.input), "key") + " typed ahead"
+		app.input = nil
 	}
-	d.Refuse(text)
+	app.ShowError(text)
 }

@@ -19,19 +19,19 @@ const (
 )
 
 // DrawStatus draws the status line. A long message grows upward over the body.
-func (d *Desk) DrawStatus(f *paint.Frame) {
-	message := d.visibleStatus()
+func (app *App) DrawStatus(f *paint.Frame) {
+	message := app.visibleStatus()
 	sign, signStyle, textStyle := "•", f.Dim, f.Text
-	switch message.tone {
+	switch message.level {
 	case success:
 		sign, signStyle = "✓", f.Good
 	case failure:
 		sign, signStyle, textStyle = "✗", f.Bad, f.Bad
 	}
 	bar := ""
-	if j := d.visibleJob(message); j != nil {
-		sign, signStyle, textStyle = d.spinner.View(), f.Accent, f.Text
-		message.text = d.describe(j)
+	if j := app.visibleJob(message); j != nil {
+		sign, signStyle, textStyle = app.spinner.View(), f.Accent, f.Text
+		message.text = app.describe(j)
 		bar = progressBar(f.Theme, j)
 	}
 	if message.text == "" {
@@ -51,21 +51,21 @@ func (d *Desk) DrawStatus(f *paint.Frame) {
 }
 
 // visibleStatus returns the message to show, which may have no text.
-func (d *Desk) visibleStatus() status {
+func (app *App) visibleStatus() status {
 	switch {
-	case d.status.text != "" && len(d.modes) <= d.status.depth:
-		return d.status
-	case d.Mirror.Err != nil && len(d.Mirror.State.Browsers) > 0:
-		return status{tone: failure, text: model.Clean("These rows may be out of date: " + d.Mirror.Err.Error())}
+	case app.status.text != "" && len(app.modes) <= app.status.depth:
+		return app.status
+	case app.Mirror.Err != nil && len(app.Mirror.State.Browsers) > 0:
+		return status{level: failure, text: model.Clean("These rows may be out of date: " + app.Mirror.Err.Error())}
 	}
 	return status{}
 }
 
 // visibleJob returns the job to show in place of message, or nil. A message newer
 // than the job stays for readTime, unless keys are waiting for the job.
-func (d *Desk) visibleJob(message status) *job {
-	unread := time.Since(message.since) < readTime && len(d.input) == 0
-	for _, j := range slices.Backward(d.jobs) {
+func (app *App) visibleJob(message status) *job {
+	unread := time.Since(message.since) < readTime && len(app.input) == 0
+	for _, j := range slices.Backward(app.jobs) {
 		noticeable := j.slow || time.Since(j.started) >= spinnerDelay
 		if noticeable && (!unread || !message.since.After(j.started)) {
 			return j
@@ -85,7 +85,7 @@ func progressBar(th *paint.Theme, j *job) string {
 	return bar.ViewAs(float64(p.Done) / float64(p.Total))
 }
 
-func (d *Desk) describe(j *job) string {
+func (app *App) describe(j *job) string {
 	text := "Working"
 	if p := j.progress.Load(); p != nil {
 		text = sentence(p.Text)
@@ -96,10 +96,10 @@ func (d *Desk) describe(j *job) string {
 	switch {
 	case j.cancelled:
 		return "Cancelling"
-	case j.slow && len(d.input) > 0:
-		text += " · " + model.Count(len(d.input), "key") + " waiting for it"
+	case j.slow && len(app.input) > 0:
+		text += " · " + model.Count(len(app.input), "key") + " waiting for it"
 	case !j.slow:
 		return text
 	}
-	return text + " · " + d.Keys.Key("back") + " cancels"
+	return text + " · " + app.Keys.Key("back") + " cancels"
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// Refresh rebuilds the rows after the browsers changed. If that takes the
-// cursor's row or the last mark away, Slipped says so.
+// Refresh rebuilds the rows after the browsers changed. If the cursor's row or the last
+// marked tab has gone, LostTarget reports it.
 func (t *Tree) Refresh() {
 	for _, b := range t.state.Browsers {
 		if run, known := t.runs[b.ID]; known && run != b.Run {
@@ -17,21 +17,21 @@ func (t *Tree) Refresh() {
 		}
 		t.runs[b.ID] = b.Run
 	}
-	was, hadRows, marked := t.held, len(t.rows) > 0, t.marks.Len()
-	t.marks.follow(t.state)
-	tab := t.heldTab()
+	was, hadRows, marked := t.cursorRow, len(t.rows) > 0, t.marks.Len()
+	t.marks.sync(t.state)
+	tab := t.cursorTab()
 	if tab != nil {
-		t.held.key.ID = int(tab.ID)
+		t.cursorRow.key.ID = int(tab.ID)
 	}
 	moved := tab != nil && (tab.WindowID != was.window || tab.GroupID != was.group)
 	if !t.rebuild(moved) && hadRows {
-		t.slip = &Slip{What: "“" + was.label + "”", at: time.Now()}
+		t.lost = &LostTarget{What: "“" + was.label + "”", at: time.Now()}
 		if was.key.Kind == TabRow && tab == nil {
-			t.slip.Closed = model.TabID(was.key.ID)
+			t.lost.Closed = model.TabID(was.key.ID)
 		}
 	}
 	if marked > 0 && t.marks.Len() == 0 {
-		t.slip = &Slip{What: "The marked tabs", at: time.Now()}
+		t.lost = &LostTarget{What: "The marked tabs", at: time.Now()}
 	}
 }
 
@@ -42,14 +42,14 @@ func (t *Tree) forget(browser string) {
 	for _, folds := range []map[Key]fold{t.folds, t.filterFolds} {
 		maps.DeleteFunc(folds, func(k Key, _ fold) bool { return k.Browser == browser })
 	}
-	if t.held.key.Browser == browser {
-		t.held.key.Browser = ""
+	if t.cursorRow.key.Browser == browser {
+		t.cursorRow.key.Browser = ""
 	}
 }
 
-func (t *Tree) heldTab() *model.Tab {
-	if b := t.state.Browser(t.held.key.Browser); b != nil && t.held.key.Kind == TabRow {
-		return b.Tab(model.TabID(t.held.key.ID))
+func (t *Tree) cursorTab() *model.Tab {
+	if b := t.state.Browser(t.cursorRow.key.Browser); b != nil && t.cursorRow.key.Kind == TabRow {
+		return b.Tab(model.TabID(t.cursorRow.key.ID))
 	}
 	return nil
 }
@@ -57,11 +57,11 @@ func (t *Tree) heldTab() *model.Tab {
 // rebuild makes the rows anew, and reports whether the cursor kept its row.
 // With reveal, what hides the cursor's tab is unfolded.
 func (t *Tree) rebuild(reveal bool) bool {
-	if tab := t.heldTab(); tab != nil && reveal {
-		t.reveal(t.state.Browser(t.held.key.Browser), tab)
+	if tab := t.cursorTab(); tab != nil && reveal {
+		t.reveal(t.state.Browser(t.cursorRow.key.Browser), tab)
 	}
 	t.Version++
-	t.rows, t.shown, t.heads = t.rows[:0], t.shown[:0], t.heads[:0]
+	t.rows, t.shown, t.headings = t.rows[:0], t.shown[:0], t.headings[:0]
 	now := time.Now()
 	for _, b := range t.state.Browsers {
 		t.addBrowser(b, t.filter.Matcher(b, now))
@@ -71,14 +71,14 @@ func (t *Tree) rebuild(reveal bool) bool {
 		t.cursor = 0
 		return false
 	}
-	if t.held.label == "" {
+	if t.cursorRow.label == "" {
 		t.start()
 		return true
 	}
-	at := t.index(t.held.key)
+	at := t.index(t.cursorRow.key)
 	found := at >= 0
-	if tab := t.heldTab(); !found && tab != nil && slices.Contains(t.shown, tab) {
-		at = t.nearest(t.held.key.Browser, tab)
+	if tab := t.cursorTab(); !found && tab != nil && slices.Contains(t.shown, tab) {
+		at = t.nearest(t.cursorRow.key.Browser, tab)
 	}
 	if at < 0 {
 		at = t.neighbour()
@@ -86,7 +86,7 @@ func (t *Tree) rebuild(reveal bool) bool {
 		// Rows that come and go above the cursor do not move it on the screen.
 		t.top = max(0, t.top+at-t.cursor)
 	}
-	t.hold(at)
+	t.setCursor(at)
 	return found
 }
 
@@ -95,7 +95,7 @@ func (t *Tree) rebuild(reveal bool) bool {
 func (t *Tree) neighbour() int {
 	at := min(t.cursor, len(t.rows)-1)
 	for _, i := range []int{at, at - 1, at + 1, at + 2} {
-		if t.held.key.Kind == TabRow && i >= 0 && i < len(t.rows) && t.rows[i].Kind == TabRow {
+		if t.cursorRow.key.Kind == TabRow && i >= 0 && i < len(t.rows) && t.rows[i].Kind == TabRow {
 			return i
 		}
 	}
@@ -153,7 +153,7 @@ func (t *Tree) addHeading(r Row, visible bool, under func(visible bool)) {
 		t.rows = t.rows[:at]
 		return
 	}
-	if t.heads = append(t.heads, r); visible {
+	if t.headings = append(t.headings, r); visible {
 		t.rows[at] = r
 	}
 }

@@ -7,59 +7,60 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// place is what is remembered of the cursor's row.
-type place struct {
+// rowInfo is what is remembered of the cursor's row, to find it again after a rebuild.
+type rowInfo struct {
 	key    Key
 	label  string
 	window model.WindowID
 	group  model.GroupID
 }
 
-// Slip records that what the next key was aimed at went away by itself.
-type Slip struct {
+// LostTarget records that the cursor's row, or every marked tab, disappeared. The next key
+// was probably meant for that, and must not hit whatever took its place.
+type LostTarget struct {
 	What string
 	// Closed is the cursor's tab, if that was closed.
 	Closed model.TabID
-	// Told says that a key has been refused because of it.
-	Told bool
-	at   time.Time
+	// Reported says that a key has been refused because of it.
+	Reported bool
+	at       time.Time
 }
 
-// reaction is how long a person may take to notice a slip.
-const reaction = 2 * time.Second
+// reactionTime is how long a person may take to notice a lost target.
+const reactionTime = 2 * time.Second
 
-// Slipped returns the slip that the person may not have noticed yet, or nil.
-func (t *Tree) Slipped() *Slip {
-	if t.slip != nil && time.Since(t.slip.at) > reaction {
-		t.slip = nil
+// LostTarget returns what disappeared within the last reactionTime, or nil.
+func (t *Tree) LostTarget() *LostTarget {
+	if t.lost != nil && time.Since(t.lost.at) > reactionTime {
+		t.lost = nil
 	}
-	return t.slip
+	return t.lost
 }
 
-// Renew starts the slip's time again, since a key showed that it went unnoticed.
-func (s *Slip) Renew() { s.at, s.Told = time.Now(), true }
+// MarkReported records that a key was refused, and starts the reactionTime again.
+func (s *LostTarget) MarkReported() { s.at, s.Reported = time.Now(), true }
 
-// Noticed says that the person knows where the cursor is now.
-func (t *Tree) Noticed() { t.slip = nil }
+// ClearLostTarget is called when the person knows where the cursor is again.
+func (t *Tree) ClearLostTarget() { t.lost = nil }
 
-func (t *Tree) hold(at int) {
+func (t *Tree) setCursor(at int) {
 	t.cursor = max(0, min(at, len(t.rows)-1))
 	if r := t.Row(); r != nil {
-		t.held = place{key: r.Key(), label: r.Label()}
+		t.cursorRow = rowInfo{key: r.Key(), label: r.Label()}
 		if r.Tab != nil {
-			t.held.window, t.held.group = r.Tab.WindowID, r.Tab.GroupID
+			t.cursorRow.window, t.cursorRow.group = r.Tab.WindowID, r.Tab.GroupID
 		}
 	}
 }
 
 func (t *Tree) moveTo(at int) {
-	t.hold(at)
-	t.Noticed()
+	t.setCursor(at)
+	t.ClearLostTarget()
 }
 
-// start puts the cursor on the tab that the person has in front of them.
+// start puts the cursor on the active tab of the current window.
 func (t *Tree) start() {
-	t.hold(slices.IndexFunc(t.rows, func(r Row) bool {
+	t.setCursor(slices.IndexFunc(t.rows, func(r Row) bool {
 		return r.Kind == TabRow && r.Tab.Active && r.Window == r.Browser.CurrentWindow()
 	}))
 }
@@ -71,8 +72,8 @@ func (t *Tree) Step(n int) { t.moveTo(t.cursor + n) }
 func (t *Tree) Height() int { return t.height }
 
 // StepHeading moves the cursor to the next heading (1) or the previous (-1).
-func (t *Tree) StepHeading(way int) {
-	for i := t.cursor + way; i >= 0 && i < len(t.rows); i += way {
+func (t *Tree) StepHeading(direction int) {
+	for i := t.cursor + direction; i >= 0 && i < len(t.rows); i += direction {
 		if t.rows[i].Kind != TabRow {
 			t.moveTo(i)
 			return
@@ -104,8 +105,8 @@ func (t *Tree) GoTo(k Key) bool {
 	return at >= 0
 }
 
-// Visit puts the cursor on a tab, giving up a filter that hides it.
-func (t *Tree) Visit(browser string, tab model.TabID) {
+// GoToTab puts the cursor on a tab, giving up a filter that hides it.
+func (t *Tree) GoToTab(browser string, tab model.TabID) {
 	if key := (Key{Browser: browser, Kind: TabRow, ID: int(tab)}); !t.GoTo(key) {
 		_ = t.SetFilter("") // No text is a good query.
 		t.GoTo(key)

@@ -10,8 +10,8 @@ import (
 // the group is next collapsed or expanded in the browser.
 type fold struct{ folded, collapsed bool }
 
-func (t *Tree) choices() map[Key]fold {
-	if t.typed != "" {
+func (t *Tree) activeFolds() map[Key]fold {
+	if t.filterText != "" {
 		return t.filterFolds
 	}
 	return t.folds
@@ -19,21 +19,21 @@ func (t *Tree) choices() map[Key]fold {
 
 func (t *Tree) folded(r *Row) bool {
 	collapsed := r.Kind == GroupRow && r.Group.Collapsed
-	if f, chosen := t.choices()[r.Key()]; chosen && f.collapsed == collapsed {
+	if f, chosen := t.activeFolds()[r.Key()]; chosen && f.collapsed == collapsed {
 		return f.folded
 	} else if chosen {
-		delete(t.choices(), r.Key())
+		delete(t.activeFolds(), r.Key())
 	}
-	return collapsed && t.typed == ""
+	return collapsed && t.filterText == ""
 }
 
 func (t *Tree) setFold(r *Row, folded bool) {
-	t.choices()[r.Key()] = fold{folded, r.Kind == GroupRow && r.Group.Collapsed}
+	t.activeFolds()[r.Key()] = fold{folded, r.Kind == GroupRow && r.Group.Collapsed}
 }
 
 func (t *Tree) reveal(b *model.Browser, tab *model.Tab) {
-	delete(t.choices(), Key{b.ID, BrowserRow, 0})
-	delete(t.choices(), Key{b.ID, WindowRow, int(tab.WindowID)})
+	delete(t.activeFolds(), Key{b.ID, BrowserRow, 0})
+	delete(t.activeFolds(), Key{b.ID, WindowRow, int(tab.WindowID)})
 	if g := b.Groups[tab.GroupID]; g != nil {
 		t.setFold(&Row{Kind: GroupRow, Browser: b, Group: g}, false)
 	}
@@ -84,9 +84,9 @@ func (t *Tree) FoldAll() {
 	if r := t.Row(); r != nil && r.Kind == GroupRow && kind == WindowRow {
 		t.moveTo(t.parent(t.cursor))
 	}
-	for i := range t.heads {
-		if t.heads[i].Kind == kind {
-			t.setFold(&t.heads[i], true)
+	for i := range t.headings {
+		if t.headings[i].Kind == kind {
+			t.setFold(&t.headings[i], true)
 		}
 	}
 	t.rebuild(false)
@@ -94,8 +94,8 @@ func (t *Tree) FoldAll() {
 
 // UnfoldAll unfolds every heading.
 func (t *Tree) UnfoldAll() {
-	for i := range t.heads {
-		t.setFold(&t.heads[i], false)
+	for i := range t.headings {
+		t.setFold(&t.headings[i], false)
 	}
 	t.rebuild(false)
 }

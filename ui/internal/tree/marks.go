@@ -7,8 +7,9 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// Marks is a set of tabs for each browser id. Each has the states that spare it from
-// a close or a sleep: none if it was marked by hand, and more if it was swept up.
+// Marks is the marked tabs of each browser id. The value is the states, such as pinned,
+// that spare the tab from a close or a sleep. It is zero for a tab that was marked by its
+// own row, and comes from the filter for one that was marked in bulk.
 type Marks map[string]map[model.TabID]model.Protection
 
 // Len counts the marked tabs.
@@ -45,8 +46,8 @@ func (m Marks) count(b *model.Browser, tabs []*model.Tab) (n int) {
 	return n
 }
 
-// follow drops the marks of closed tabs, and moves those of tabs with a new id.
-func (m Marks) follow(state *model.State) {
+// sync drops the marks of closed tabs, and moves those of tabs with a new id.
+func (m Marks) sync(state *model.State) {
 	for browser, ids := range m {
 		b := state.Browser(browser)
 		if b == nil {
@@ -76,7 +77,7 @@ func (m Marks) clone() Marks {
 func (t *Tree) Marked() (all, hidden int) { return t.marks.Len(), t.hidden }
 
 func (t *Tree) countHidden() {
-	if t.hidden = 0; t.typed != "" {
+	if t.hidden = 0; t.filterText != "" {
 		t.hidden = t.marks.Len()
 		for _, part := range t.Shown() {
 			t.hidden -= t.marks.count(part.Browser, part.Tabs)
@@ -85,13 +86,13 @@ func (t *Tree) countHidden() {
 }
 
 // Mark marks the tabs of the cursor's row, or unmarks them if all are marked.
-func (t *Tree) Mark() { t.toggle(Selection{t.Under(t.Row())}, t.rowSpares(t.Row())) }
+func (t *Tree) Mark() { t.toggle(Selection{t.TabsOf(t.Row())}, t.rowSpares(t.Row())) }
 
 // MarkAll marks every tab that is shown, or unmarks them if all are marked.
 func (t *Tree) MarkAll() { t.toggle(t.Shown(), t.FilterSpares()) }
 
 func (t *Tree) toggle(s Selection, spares model.Protection) {
-	on := slices.ContainsFunc(s, func(p Part) bool { return t.marks.count(p.Browser, p.Tabs) < len(p.Tabs) })
+	on := slices.ContainsFunc(s, func(p BrowserTabs) bool { return t.marks.count(p.Browser, p.Tabs) < len(p.Tabs) })
 	for _, part := range s {
 		t.marks.set(part.Browser, part.Tabs, spares, func(bool) bool { return on })
 	}
@@ -113,44 +114,8 @@ func (t *Tree) ClearMarks() (were Marks) {
 // RestoreMarks brings back marks that were cleared, unless there are new ones.
 func (t *Tree) RestoreMarks(were Marks) {
 	if were != nil && t.marks.Len() == 0 {
-		were.follow(t.state)
+		were.sync(t.state)
 		t.marks = were
 		t.countHidden()
 	}
-}
-
-// Range is a run of rows being marked, from where it began to the cursor.
-type Range struct {
-	tree   *Tree
-	anchor Key
-	at     int
-	before Marks
-}
-
-// StartRange begins a range at the cursor.
-func (t *Tree) StartRange() *Range {
-	r := &Range{tree: t, anchor: t.held.key, at: t.cursor, before: t.marks.clone()}
-	r.Extend()
-	return r
-}
-
-// Extend marks the rows up to the cursor. An open heading adds nothing, or a
-// range that only enters a group would take all of it.
-func (r *Range) Extend() {
-	t := r.tree
-	r.Cancel()
-	if at := t.index(r.anchor); at >= 0 {
-		r.at = at
-	}
-	for i := min(r.at, t.cursor); i <= max(r.at, t.cursor) && i < len(t.rows); i++ {
-		if row := &t.rows[i]; row.Kind == TabRow || row.Folded {
-			t.marks.set(row.Browser, t.shown[row.from:row.to], t.rowSpares(row), func(bool) bool { return true })
-		}
-	}
-}
-
-// Cancel puts the marks back as they were before the range.
-func (r *Range) Cancel() {
-	r.before.follow(r.tree.state)
-	r.tree.marks = r.before.clone()
 }

@@ -32,23 +32,23 @@ type badge struct {
 	text  string
 }
 
-// label adds a name and its badges, giving up the name's end to keep them.
-func label(th *paint.Theme, l *paint.Line, style lipgloss.Style, name string, find paint.Finder, leave int, badges []badge) {
+// label adds a name and its badges, shortening the name so that the badges fit.
+func label(th *paint.Theme, l *paint.Line, style lipgloss.Style, name string, find paint.Finder, reserve int, badges []badge) {
 	need := 0
 	for _, b := range badges {
 		need += th.Width(b.text)
 	}
-	l.Fit(style, name, leave+min(need, (l.Room()-leave)*2/3), find)
+	l.Fit(style, name, reserve+min(need, (l.Room()-reserve)*2/3), find)
 	for _, b := range badges {
-		l.Fit(b.style, b.text, leave, nil)
+		l.Fit(b.style, b.text, reserve, nil)
 	}
 }
 
 func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now time.Time) {
 	ageWidth, ageStyle, age := 6, th.Dim, model.Age(r.Tab.Idle(now))
-	if t.Aside != nil {
+	if t.Status != nil {
 		ageWidth = 11
-		ageStyle, age = t.Aside(th, r.Tab)
+		ageStyle, age = t.Status(th, r.Tab)
 	}
 	tab, text, style := r.Tab, r.Tab.Text(), th.Text
 	siteWidth, wide := min(24, l.Room()*3/10), l.Room() >= 110
@@ -59,7 +59,7 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 	}
 	switch {
 	case r.Group != nil:
-		l.Add(th.Ink(r.Group.Color), "  ┃ ")
+		l.Add(th.GroupText(r.Group.Color), "  ┃ ")
 	case tab.Pinned:
 		l.Add(th.Accent, "  "+signPinned+" ")
 	default:
@@ -79,7 +79,7 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 		style = th.Dim
 	}
 	var find paint.Finder
-	if t.typed != "" {
+	if t.filterText != "" {
 		find = t.filter.Highlights
 	}
 	label(th, l, style, text.Title, find, siteWidth+ageWidth+2, tabBadges(th, r))
@@ -132,8 +132,8 @@ func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
 	}
 	switch r.Kind {
 	case GroupRow:
-		l.Add(th.Ink(r.Group.Color), "  "+arrow)
-		style, name = th.Chip(r.Group.Color), " "+name+" "
+		l.Add(th.GroupText(r.Group.Color), "  "+arrow)
+		style, name = th.GroupLabel(r.Group.Color), " "+name+" "
 		note(th.Colorless(), th.Dim, string(r.Group.Color))
 		note(r.Group.Collapsed, th.Dim, "collapsed")
 		note(r.Group.Shared, th.Warn, "shared")
@@ -148,7 +148,7 @@ func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
 	}
 	note(marked > 0 && r.Folded, th.Mark, signMarked+" "+strconv.Itoa(marked))
 	count := " " + model.Count(int(r.to-r.from), "tab") + " "
-	if t.typed != "" {
+	if t.filterText != "" {
 		count = " " + strconv.Itoa(int(r.to-r.from)) + " of " + strconv.Itoa(size(r)) + " "
 	}
 	label(th, l, style, name, nil, len(count), badges)

@@ -8,20 +8,20 @@ import (
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
-// Part is some tabs of one browser, in strip order.
-type Part struct {
+// BrowserTabs is some tabs of one browser, in strip order.
+type BrowserTabs struct {
 	Browser *model.Browser
 	Tabs    []*model.Tab
 }
 
-// Intent aims an intent at the part's tabs.
-func (p Part) Intent(in intent.Intent) intent.Intent {
+// Intent returns in with the browser and the tabs filled in.
+func (p BrowserTabs) Intent(in intent.Intent) intent.Intent {
 	in.Browser, in.Run, in.Tabs = p.Browser.ID, p.Browser.Run, model.IDs(p.Tabs)
 	return in
 }
 
-// Selection is tabs of any number of browsers. No part of it is empty.
-type Selection []Part
+// Selection is tabs of any number of browsers. Each browser in it has at least one.
+type Selection []BrowserTabs
 
 // Tabs returns all its tabs.
 func (s Selection) Tabs() (tabs []*model.Tab) {
@@ -31,7 +31,7 @@ func (s Selection) Tabs() (tabs []*model.Tab) {
 	return tabs
 }
 
-// Intents aims an intent at each browser's part.
+// Intents returns a copy of in for each browser, with its tabs filled in.
 func (s Selection) Intents(in intent.Intent) (intents []intent.Intent) {
 	for _, part := range s {
 		intents = append(intents, part.Intent(in))
@@ -39,18 +39,20 @@ func (s Selection) Intents(in intent.Intent) (intents []intent.Intent) {
 	return intents
 }
 
-// Under returns the tabs that a row stands for: those that the filter shows.
-func (t *Tree) Under(r *Row) Part { return Part{r.Browser, slices.Clone(t.shown[r.from:r.to])} }
+// TabsOf returns the tabs that a row stands for: those that the filter shows.
+func (t *Tree) TabsOf(r *Row) BrowserTabs {
+	return BrowserTabs{r.Browser, slices.Clone(t.shown[r.from:r.to])}
+}
 
 // Shown returns every tab that passes the filter, until the rows next change.
 func (t *Tree) Shown() (s Selection) {
 	from := int32(0)
-	for _, r := range t.heads {
+	for _, r := range t.headings {
 		if r.Kind != WindowRow {
 			continue
 		}
 		if len(s) == 0 || s[len(s)-1].Browser != r.Browser {
-			s, from = append(s, Part{Browser: r.Browser}), r.from
+			s, from = append(s, BrowserTabs{Browser: r.Browser}), r.from
 		}
 		s[len(s)-1].Tabs = t.shown[from:r.to:r.to]
 	}
@@ -60,10 +62,10 @@ func (t *Tree) Shown() (s Selection) {
 // Selection returns what an action applies to: the marks, or else the cursor's row.
 func (t *Tree) Selection() (s Selection) {
 	if r := t.Row(); t.marks.Len() == 0 && r != nil {
-		return Selection{t.Under(r)}
+		return Selection{t.TabsOf(r)}
 	}
 	for _, b := range t.state.Browsers {
-		part, ids := Part{Browser: b}, t.marks[b.ID]
+		part, ids := BrowserTabs{Browser: b}, t.marks[b.ID]
 		for tab := range b.Tabs() {
 			if _, marked := ids[tab.ID]; marked {
 				part.Tabs = append(part.Tabs, tab)
@@ -76,13 +78,13 @@ func (t *Tree) Selection() (s Selection) {
 	return s
 }
 
-// FilterSpares returns the states that spare a tab when all that is shown is taken.
+// FilterSpares returns the states that spare a tab from an action on everything shown.
 func (t *Tree) FilterSpares() model.Protection { return t.filter.Spares() }
 
 // rowSpares returns the states that spare a row's tabs. Under a filter, a heading
 // stands for what a query has found.
 func (t *Tree) rowSpares(r *Row) model.Protection {
-	if r.Kind == TabRow || t.typed == "" && r.Kind != BrowserRow {
+	if r.Kind == TabRow || t.filterText == "" && r.Kind != BrowserRow {
 		return 0
 	}
 	return t.FilterSpares()
@@ -96,8 +98,9 @@ func (t *Tree) Spares(b *model.Browser, tab *model.Tab) model.Protection {
 	return t.rowSpares(t.Row())
 }
 
-// Aim says what an action would be aimed at, if it takes marks or not.
-func (t *Tree) Aim(marks bool) keymap.Rows {
+// Target returns the kind of row that an action applies to. With marks set, marked tabs
+// take the place of the cursor's row.
+func (t *Tree) Target(marks bool) keymap.Rows {
 	r := t.Row()
 	switch {
 	case marks && t.marks.Len() > 0:

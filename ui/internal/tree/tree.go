@@ -73,35 +73,36 @@ func (r *Row) Label() string {
 type Tree struct {
 	// Version changes whenever the rows are rebuilt.
 	Version int
-	// Gap, in move mode, is the drop point to draw.
-	Gap *Gap
-	// Name heads the pane, and Raised says that it has the keys over another tree.
-	Name   string
-	Raised bool
-	// Aside, if set, gives the word that stands in place of a tab's age.
-	Aside func(*paint.Theme, *model.Tab) (lipgloss.Style, string)
+	// DropLine is set in move mode.
+	DropLine *DropLine
+	// Name is the pane's title. Focused highlights its border, where it shares the screen with
+	// a list.
+	Name    string
+	Focused bool
+	// Status, if set, returns a word to show in place of a tab's age.
+	Status func(*paint.Theme, *model.Tab) (lipgloss.Style, string)
 
 	state *model.State
 	rows  []Row
 	// shown is every tab that passes the filter, folded away or not.
 	shown []*model.Tab
-	// heads is every heading, folded away or not, with its tabs in shown.
-	heads []Row
-	runs  map[string]string
+	// headings is every heading, folded away or not, with its tabs in shown.
+	headings []Row
+	runs     map[string]string
 
 	cursor, top, height int
-	// held is the cursor's row. It outlasts a filter that matches nothing.
-	held  place
-	slip  *Slip
-	marks Marks
+	// cursorRow identifies the cursor's row. It is kept while a filter matches nothing.
+	cursorRow rowInfo
+	lost      *LostTarget
+	marks     Marks
 	// hidden counts the marks that the filter hides.
 	hidden int
 	// Folds made under a filter last only as long as it does.
 	folds, filterFolds map[Key]fold
 	tints              map[Key]time.Time
 
-	filter query.Query
-	typed  string
+	filter     query.Query
+	filterText string
 }
 
 // New returns the tree of a state. Call Refresh when that changes shape.
@@ -121,7 +122,7 @@ func (t *Tree) Row() *Row {
 }
 
 // Filter returns the filter as it was typed, or "" if there is none.
-func (t *Tree) Filter() string { return t.typed }
+func (t *Tree) Filter() string { return t.filterText }
 
 // SetFilter shows only the tabs that match. A bad query changes nothing.
 func (t *Tree) SetFilter(text string) error {
@@ -129,8 +130,8 @@ func (t *Tree) SetFilter(text string) error {
 	if err != nil {
 		return err
 	}
-	if t.filter, t.typed = q, text; q.Empty() {
-		t.typed = ""
+	if t.filter, t.filterText = q, text; q.Empty() {
+		t.filterText = ""
 	}
 	clear(t.filterFolds)
 	t.rebuild(true)
@@ -143,8 +144,8 @@ func (t *Tree) ShownCount() int { return len(t.shown) }
 // Tint highlights a row until a time.
 func (t *Tree) Tint(k Key, until time.Time) { t.tints[k] = until }
 
-// Fade ends the tints whose time is up, and reports whether any are left.
-func (t *Tree) Fade(now time.Time) bool {
+// ExpireTints removes the tints whose time is up, and reports whether any are left.
+func (t *Tree) ExpireTints(now time.Time) bool {
 	for k, until := range t.tints {
 		if !until.After(now) {
 			delete(t.tints, k)

@@ -14,19 +14,19 @@ import (
 // View draws the pane, border included. Only the rows in view cost anything.
 func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 	t.height = max(1, height-2)
-	inner, total, gap := width-2, len(t.rows), keymap.Far
-	if t.Gap != nil {
-		gap, total = t.gapLine(), total+1
-		t.scrollTo(gap, total)
+	inner, total, dropAt := width-2, len(t.rows), keymap.Far
+	if t.DropLine != nil {
+		dropAt, total = t.dropLineIndex(), total+1
+		t.scrollTo(dropAt, total)
 	} else {
 		t.scrollTo(t.cursor, total)
 	}
-	box := paint.Box{Width: width, Title: t.title(), Raised: t.Raised, Top: t.top, Total: total, Lines: make([]string, t.height)}
+	box := paint.Box{Width: width, Title: t.title(), Focused: t.Focused, Offset: t.top, Total: total, Lines: make([]string, t.height)}
 	for i := range box.Lines {
 		switch line := t.top + i; {
-		case line == gap:
-			box.Lines[i] = t.drawGap(th, inner)
-		case line > gap && line < total:
+		case line == dropAt:
+			box.Lines[i] = t.drawDropLine(th, inner)
+		case line > dropAt && line < total:
 			box.Lines[i] = t.drawRow(th, inner, line-1, now)
 		case line < total:
 			box.Lines[i] = t.drawRow(th, inner, line, now)
@@ -34,17 +34,17 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 			box.Lines[i] = strings.Repeat(" ", inner)
 		}
 	}
-	if t.typed != "" {
-		box.Corner = "/" + t.typed
+	if t.filterText != "" {
+		box.TopRight = "/" + t.filterText
 	}
 	if r := t.Row(); r == nil {
 		empty := "No tab is open."
-		if t.typed != "" {
+		if t.filterText != "" {
 			empty = "No tab matches the filter."
 		}
 		box.Lines[t.height/3] = th.Line(inner, paint.Plain).Pad((inner+len(empty))/2).Add(th.Dim, empty).String()
-	} else if r.Kind == TabRow && t.Gap == nil && (t.Aside == nil || t.Raised) {
-		box.Note, box.Count = r.Tab.Text().URL, fmt.Sprintf("%d of %d", r.to, len(t.shown))
+	} else if r.Kind == TabRow && t.DropLine == nil && (t.Status == nil || t.Focused) {
+		box.BottomLeft, box.BottomRight = r.Tab.Text().URL, fmt.Sprintf("%d of %d", r.to, len(t.shown))
 	}
 	return th.Box(box)
 }
@@ -70,12 +70,12 @@ func (t *Tree) title() string {
 
 func (t *Tree) drawRow(th *paint.Theme, width, at int, now time.Time) string {
 	r := &t.rows[at]
-	base, here := paint.Plain, at == t.cursor && t.Gap == nil && (t.Aside == nil || t.Raised)
+	base, here := paint.Plain, at == t.cursor && t.DropLine == nil && (t.Status == nil || t.Focused)
 	marked := t.marks.count(r.Browser, t.shown[r.from:r.to])
 	switch {
 	case here:
 		base = th.Cursor
-	case r.Kind == TabRow && t.Gap != nil && t.Gap.Browser == r.Browser && t.Gap.Moving[r.Tab.ID] && th.Faded != nil:
+	case r.Kind == TabRow && t.DropLine != nil && t.DropLine.Browser == r.Browser && t.DropLine.Moving[r.Tab.ID] && th.Faded != nil:
 		th = th.Faded
 	case r.Kind == TabRow && marked > 0:
 		base = th.Marked

@@ -14,10 +14,10 @@ import (
 )
 
 func (b *Browse) adopt() {
-	if b.asks.Pick(b.Tree.Selection()) {
+	if b.pending.Pick(b.Tree.Selection()) {
 		return
 	}
-	b.lend(b.Tree.Selection(), b.Client.As(b.Session), (*bridge.Client).Adopt, "Adopted ", " into "+b.Session)
+	b.changeOwner(b.Tree.Selection(), b.Client.As(b.Session), (*bridge.Client).Adopt, "Adopted ", " into "+b.Session)
 }
 
 func (b *Browse) release() {
@@ -29,19 +29,19 @@ func (b *Browse) release() {
 		}
 	}
 	if len(held) == 0 {
-		b.Refuse("No session holds " + intent.Name(b.Tree.Selection().Tabs()) + ", so there is nothing to release")
+		b.ShowError("No session holds " + intent.Name(b.Tree.Selection().Tabs()) + ", so there is nothing to release")
 		return
 	}
-	b.lend(held, b.Client, (*bridge.Client).Release, "Released ", "")
+	b.changeOwner(held, b.Client, (*bridge.Client).Release, "Released ", "")
 }
 
-type lending func(*bridge.Client, context.Context, bridge.Selection) ([]model.TabID, error)
+type ownershipFunc func(*bridge.Client, context.Context, bridge.Selection) ([]model.TabID, error)
 
-// lend adopts or releases. Either may work for some of the tabs only.
-func (b *Browse) lend(s tree.Selection, client *bridge.Client, request lending, verb, rest string) {
+// changeOwner adopts or releases tabs. Either may succeed for only some of them.
+func (b *Browse) changeOwner(s tree.Selection, client *bridge.Client, request ownershipFunc, verb, rest string) {
 	parts, name := s.Intents(intent.Intent{}), intent.Name(s.Tabs())
 	b.Tree.ClearMarks()
-	b.Start(func(ctx context.Context, _ func(intent.Progress)) state.Then {
+	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		done, failure := 0, error(nil)
 		for _, part := range parts {
 			ids, err := request(client.On(part.Browser), ctx, bridge.Selection{Tabs: part.Tabs})
@@ -50,6 +50,6 @@ func (b *Browse) lend(s tree.Selection, client *bridge.Client, request lending, 
 		if failure != nil && done > 0 {
 			failure = fmt.Errorf("%s, but %w", verb+model.Count(done, "tab")+rest, failure)
 		}
-		return func() { b.tell(verb+name+rest, failure) }
+		return func() { b.showResult(verb+name+rest, failure) }
 	}, parts...)
 }

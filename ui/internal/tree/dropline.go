@@ -6,8 +6,8 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
-// Gap is a drop point, drawn as a line between two rows.
-type Gap struct {
+// DropLine is a drop point, drawn as a line between two rows.
+type DropLine struct {
 	intent.Drop
 	Browser *model.Browser
 	// Moving are the tabs that would land there, and Label names them.
@@ -28,9 +28,9 @@ func (t *Tree) FoldedOver(b *model.Browser, drop intent.Drop) (Key, bool) {
 	return Key{}, false
 }
 
-// gapLine returns how many rows come before the gap.
-func (t *Tree) gapLine() int {
-	g, b := t.Gap, t.Gap.Browser
+// dropLineIndex returns how many rows come before the DropLine.
+func (t *Tree) dropLineIndex() int {
+	g, b := t.DropLine, t.DropLine.Browser
 	after := b.Tab(g.After)
 	if after == nil || g.Group != model.NoGroup && after.GroupID != g.Group {
 		// At the start of a window or a group, it comes right under the heading.
@@ -43,13 +43,13 @@ func (t *Tree) gapLine() int {
 	return line
 }
 
-func (t *Tree) drawGap(th *paint.Theme, width int) string {
+func (t *Tree) drawDropLine(th *paint.Theme, width int) string {
 	l, style := t.gutter(th, width, th.Cursor, true, WindowRow), th.Accent
-	if g := t.Gap.Browser.Groups[t.Gap.Group]; g != nil {
-		style = th.Ink(g.Color)
+	if g := t.DropLine.Browser.Groups[t.DropLine.Group]; g != nil {
+		style = th.GroupText(g.Color)
 		l.Add(style, "  ┣━▶ ")
 	} else {
 		l.Add(style, "  ━━▶ ")
 	}
-	return l.Fit(style.Bold(true), t.Gap.Label, 4, nil).Add(style, " ").Fill(style, "━", 1).String()
+	return l.Fit(style.Bold(true), t.DropLine.Label, 4, nil).Add(style, " ").Fill(style, "━", 1).String()
 }

@@ -11,17 +11,17 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
-// sparer gives the states that keep a tab out of a change.
-type sparer func(*model.Browser, *model.Tab) model.Protection
+// sparesFunc returns the states, such as pinned, that keep a tab out of a change.
+type sparesFunc func(*model.Browser, *model.Tab) model.Protection
 
 // always spares the same states in every tab.
-func always(spares model.Protection) sparer {
+func always(spares model.Protection) sparesFunc {
 	return func(*model.Browser, *model.Tab) model.Protection { return spares }
 }
 
-// ending returns the change that closes, discards, reloads or sends tabs, all of
-// which end their pages, and the tabs that it takes. It asks first about an edited one.
-func ending(kind intent.Kind, verb string, s tree.Selection, spares sparer) (c change, taken tree.Selection) {
+// unloadChange returns a change that unloads pages (close, sleep, reload or send), and the
+// tabs that it does not spare. It has a question if one of those is edited.
+func unloadChange(kind intent.Kind, verb string, s tree.Selection, spares sparesFunc) (c change, taken tree.Selection) {
 	among := model.AllProtections
 	if kind == intent.Reload || kind == intent.Send {
 		among = model.Edited
@@ -55,17 +55,17 @@ func question(verb string, tabs []*model.Tab) string {
 }
 
 func (b *Browse) reload() {
-	c, _ := ending(intent.Reload, "reload", b.Tree.Selection(), b.Tree.Spares)
+	c, _ := unloadChange(intent.Reload, "reload", b.Tree.Selection(), b.Tree.Spares)
 	b.apply(c)
 }
 
 // sleep leaves the playing tabs under a heading awake.
 func (b *Browse) sleep() {
-	heading := b.Tree.Aim(true)&(keymap.GroupRow|keymap.WindowRow) != 0 && b.Tree.Filter() == ""
+	heading := b.Tree.Target(true)&(keymap.GroupRow|keymap.WindowRow) != 0 && b.Tree.Filter() == ""
 	spares := b.Tree.Spares
 	if heading {
 		spares = always(model.Playing)
 	}
-	c, _ := ending(intent.Sleep, "put to sleep", b.Tree.Selection(), spares)
+	c, _ := unloadChange(intent.Sleep, "put to sleep", b.Tree.Selection(), spares)
 	b.apply(c)
 }

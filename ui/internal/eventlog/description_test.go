@@ -35,8 +35,8 @@ func TestWords(t *testing.T) {
 		"":                                   group("Mail", "red"),
 	} {
 		got := ""
-		if r := Of(e, b); r != nil {
-			got = strings.TrimSpace(string(r.Kind) + ": " + r.Words().Subject + " " + r.Words().Detail)
+		if r := FromEvent(e, b); r != nil {
+			got = strings.TrimSpace(string(r.Kind) + ": " + r.Description().Subject + " " + r.Description().Detail)
 		}
 		if got != want {
 			t.Errorf("%s reads %q, not %q", e.Name, got, want)

@@ -12,8 +12,8 @@ import (
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
-// Words tell what happened. They are clean and hold no password.
-type Words struct {
+// Description says what happened. Its text is clean and holds no password.
+type Description struct {
 	// Subject is what it happened to, and Detail the rest of the sentence.
 	Subject, Detail string
 	// Calls are the native calls of an action.
@@ -28,31 +28,33 @@ type Call struct {
 	Failed               bool
 }
 
-// longest is the most bytes of one text that are kept for a line.
-const longest = 600
+// maxTextBytes is the most bytes of one text that are kept for a line.
+const maxTextBytes = 600
 
-func safe(text string) string {
+func sanitize(text string) string {
 	text = model.Redact(text)
-	return model.Clean(strings.ToValidUTF8(text[:min(len(text), longest)], ""))
+	return model.Clean(strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], ""))
 }
 
-func name(title, url string) string { return safe((&model.Tab{Title: title, URL: url}).Text().Title) }
+func name(title, url string) string {
+	return sanitize((&model.Tab{Title: title, URL: url}).Text().Title)
+}
 
-// Words returns the record's words.
-func (r *Record) Words() *Words {
-	if r.words == nil {
-		w := &Words{}
-		w.Subject, w.Detail = r.tell(w)
-		w.Subject, w.Detail, r.words = safe(w.Subject), safe(w.Detail), w
+// Description returns the record's description, which is computed once.
+func (r *Record) Description() *Description {
+	if r.description == nil {
+		w := &Description{}
+		w.Subject, w.Detail = r.describe(w)
+		w.Subject, w.Detail, r.description = sanitize(w.Subject), sanitize(w.Detail), w
 	}
-	return r.words
+	return r.description
 }
 
-// Searchable is the record's kind, name and words, as model.Fold has them.
+// Searchable is the record's kind, name and description, after model.Fold.
 func (r *Record) Searchable() string {
-	w := r.Words()
+	w := r.Description()
 	if w.searchable == "" {
-		parts := []string{string(r.Kind), r.Name, r.Level, w.Subject, w.Detail, safe(r.url)}
+		parts := []string{string(r.Kind), r.Name, r.Level, w.Subject, w.Detail, sanitize(r.url)}
 		for _, call := range w.Calls {
 			parts = append(parts, call.Method)
 		}
@@ -61,7 +63,7 @@ func (r *Record) Searchable() string {
 	return w.searchable
 }
 
-func (r *Record) tell(w *Words) (subject, detail string) {
+func (r *Record) describe(w *Description) (subject, detail string) {
 	var tab model.Tab
 	switch {
 	case r.title+r.url != "":
@@ -110,7 +112,7 @@ func (r *Record) tell(w *Words) (subject, detail string) {
 	return subject, ""
 }
 
-func (r *Record) action(w *Words) (label string) {
+func (r *Record) action(w *Description) (label string) {
 	var o intent.Outcome
 	_ = r.Decode(&o) // The hub wrote it.
 	for _, call := range o.Calls {
@@ -118,7 +120,7 @@ func (r *Record) action(w *Words) (label string) {
 		if call.Millis < 10 {
 			took = fmt.Sprintf("%.1f ms", call.Millis)
 		}
-		w.Calls = append(w.Calls, Call{Method: safe(call.Method), Text: safe(cmp.Or(call.Error, call.Text)), Result: took, Failed: call.Error != ""})
+		w.Calls = append(w.Calls, Call{Method: sanitize(call.Method), Text: sanitize(cmp.Or(call.Error, call.Text)), Result: took, Failed: call.Error != ""})
 	}
 	return o.Label
 }
@@ -200,8 +202,8 @@ func plainJSON(raw []byte, indent string) string {
 	return text.String()
 }
 
-// About returns the record's tab or, of an action, the first that it acted on; or 0.
-func (r *Record) About() model.TabID {
+// SubjectTab returns the record's tab or, of an action, the first that it acted on; or 0.
+func (r *Record) SubjectTab() model.TabID {
 	var o struct{ Tabs []model.TabID }
 	if r.Kind == Action && r.Decode(&o) == nil && len(o.Tabs) > 0 {
 		return o.Tabs[0]
