@@ -31,7 +31,8 @@ func (p *Problem) Error() string { return p.Message }
 // New returns the table with some actions' keys replaced. An empty list leaves
 // an action without a key. The error is a *Problem.
 func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
-	m, names := Default(), slices.Sorted(maps.Keys(overrides))
+	m := Default()
+	names := slices.Sorted(maps.Keys(overrides))
 	for _, name := range names {
 		b := m.Find(Action(name))
 		if b == nil {
@@ -44,7 +45,8 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 				return nil, &Problem{name, err.Error()}
 			}
 			if b.Modes&Typing != 0 && (utf8.RuneCountInString(key) == 1 || key == "space") {
-				return nil, &Problem{name, fmt.Sprintf("%s is used while typing, so %q would no longer be text: add ctrl+ or alt+", name, key)}
+				const format = "%s is used while typing, so %q would no longer be text: add ctrl+ or alt+"
+				return nil, &Problem{name, fmt.Sprintf(format, name, key)}
 			}
 			b.Keys = append(b.Keys, key)
 		}
@@ -72,7 +74,8 @@ func (m *Map) clash(b *Binding) error {
 	for _, other := range m.Bindings {
 		for _, key := range b.Keys {
 			if other.Action != b.Action && other.Modes&b.Modes != 0 && slices.Contains(other.Keys, key) {
-				return &Problem{string(b.Action), fmt.Sprintf("%q is the key of both %s and %s: give %[3]s another key, or none with %[3]s = []", key, b.Action, other.Action)}
+				const format = "%q is the key of both %s and %s: give %[3]s another key, or none with %[3]s = []"
+				return &Problem{string(b.Action), fmt.Sprintf(format, key, b.Action, other.Action)}
 			}
 		}
 	}

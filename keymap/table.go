@@ -77,7 +77,8 @@ func keys(names ...string) []string { return names }
 func section(name string, local bool, bindings ...Binding) []Binding {
 	for i := range bindings {
 		b := &bindings[i]
-		b.Section, b.Local = name, local
+		b.Section = name
+		b.Local = local
 		if b.Modes == 0 {
 			b.Modes = Browse
 		}

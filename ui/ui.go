@@ -62,7 +62,9 @@ func Run(ctx context.Context, o Options) error {
 	r := newRoot(ctx, o, colorprofile.Detect(o.Output, os.Environ()))
 	r.cols, r.rows, _ = term.GetSize(int(o.Output.Fd())) // Bubble Tea reports a failure.
 	r.first = first
-	_, err := tea.NewProgram(r, tea.WithContext(ctx), tea.WithOutput(o.Output), tea.WithFPS(120), tea.WithColorProfile(r.theme.Profile)).Run()
+	program := tea.NewProgram(r,
+		tea.WithContext(ctx), tea.WithOutput(o.Output), tea.WithFPS(120), tea.WithColorProfile(r.theme.Profile))
+	_, err := program.Run()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -90,7 +92,11 @@ type root struct {
 }
 
 func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root {
-	r := &root{options: o, app: state.New(ctx, o.Client, o.Keys), theme: paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile})}
+	r := &root{
+		options: o,
+		app:     state.New(ctx, o.Client, o.Keys),
+		theme:   paint.NewTheme(paint.Terminal{Light: o.Theme == "light", Profile: profile}),
+	}
 	r.app.Mirror.Only = o.Browser
 	r.browse = actions.New(r.app, o.Host)
 	if o.Pick {

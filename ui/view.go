@@ -46,7 +46,9 @@ func (r *root) hubError() error {
 
 // drawPanes fills the body, faded if it is stale or behind an overlay.
 func (r *root) drawPanes(f *paint.Frame) {
-	body, mirrored, theme := f.Body(), &r.app.Mirror, f.Theme
+	body := f.Body()
+	mirrored := &r.app.Mirror
+	theme := f.Theme
 	if _, covered := r.app.Mode().(state.Overlay); covered || mirrored.Err != nil && len(mirrored.State.Browsers) > 0 {
 		theme = theme.Faded
 	}
@@ -63,7 +65,8 @@ func (r *root) drawPanes(f *paint.Frame) {
 }
 
 func (r *root) drawHeader(f *paint.Frame) {
-	mirrored, marks := &r.app.Mirror, ""
+	mirrored := &r.app.Mirror
+	marks := ""
 	if all, hidden := r.app.Tree.Marked(); hidden > 0 {
 		marks = fmt.Sprintf(" %d marked, %d hidden ", all, hidden)
 	} else if all > 0 {
@@ -73,7 +76,9 @@ func (r *root) drawHeader(f *paint.Frame) {
 	var windows, groups, tabs, leftOver int
 	for _, b := range mirrored.State.Browsers {
 		names = append(names, model.Clean(b.Name))
-		windows, groups, tabs = windows+len(b.Windows), groups+len(b.Groups), tabs+b.TabCount()
+		windows += len(b.Windows)
+		groups += len(b.Groups)
+		tabs += b.TabCount()
 		for _, s := range b.Notes.Sessions {
 			if s.LeftOver() {
 				leftOver++

@@ -23,7 +23,8 @@ var (
 
 // colors returns the colours that a cell of this style is drawn in.
 func colors(s termtest.Snapshot, style uv.Style) (fg, bg color.Color) {
-	fg, bg = themed(style.Fg, s.Foreground, s.Light), themed(style.Bg, s.Background, s.Light)
+	fg = themed(style.Fg, s.Foreground, s.Light)
+	bg = themed(style.Bg, s.Background, s.Light)
 	if style.Attrs&uv.AttrReverse != 0 {
 		fg, bg = bg, fg
 	}

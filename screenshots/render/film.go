@@ -87,7 +87,8 @@ func palette(counts map[color.RGBA]int) color.Palette {
 	for _, c := range byUse {
 		kind := [3]uint8{c.R / 20, c.G / 20, c.B / 20}
 		if len(chosen) < exact || len(chosen) < limit && !seen[kind] {
-			chosen, seen[kind] = append(chosen, c), true
+			chosen = append(chosen, c)
+			seen[kind] = true
 		}
 	}
 	return chosen

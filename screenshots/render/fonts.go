@@ -90,7 +90,8 @@ func (f *fonts) choose(r rune, attrs uint8) (file string, found bool) {
 	case uv.AttrBold | uv.AttrItalic:
 		files = []string{"DejaVuSansMono-BoldOblique.ttf", "DejaVuSansMono-Bold.ttf"}
 	}
-	files = append(files, monoFont, "DejaVuSans.ttf", "NotoSansSymbols2-Regular.ttf", "NotoSansCJK-Regular.ttc", "NotoSansCJK.ttc", "DejaVuMathTeXGyre.ttf")
+	files = append(files, monoFont, "DejaVuSans.ttf", "NotoSansSymbols2-Regular.ttf",
+		"NotoSansCJK-Regular.ttc", "NotoSansCJK.ttc", "DejaVuMathTeXGyre.ttf")
 	for _, name := range files {
 		if parsed := f.file(name); parsed != nil {
 			if glyph, _ := parsed.GlyphIndex(nil, r); glyph != 0 {
@@ -103,7 +104,8 @@ func (f *fonts) choose(r rune, attrs uint8) (file string, found bool) {
 
 // picture returns the colour picture of an emoji, or nil if there is none.
 func (f *fonts) picture(cluster string) image.Image {
-	face, text := f.emoji(), []rune(cluster)
+	face := f.emoji()
+	text := []rune(cluster)
 	if face == nil {
 		return nil
 	}

@@ -59,7 +59,8 @@ func (c canvas) line(box image.Rectangle, r rune, fg color.Color) {
 // block draws a block element as plain rectangles, measured in eighths of the cell.
 func (c canvas) block(box image.Rectangle, r rune, fg, bg color.Color) {
 	part := func(left, top, right, bottom int) {
-		w, h := box.Dx(), box.Dy()
+		w := box.Dx()
+		h := box.Dy()
 		c.fill(image.Rect(w*left/8, h*top/8, w*right/8, h*bottom/8).Add(box.Min), fg)
 	}
 	switch {

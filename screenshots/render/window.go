@@ -11,7 +11,9 @@ const cornerRadius = 10
 
 // window draws the frame: a hairline border, and a title bar with three buttons.
 func (c canvas) window() {
-	fg, bg, px := c.screen.Foreground, c.screen.Background, c.scale
+	fg := c.screen.Foreground
+	bg := c.screen.Background
+	px := c.scale
 	border := mix(bg, fg, 0.2)
 	c.rounded(c.img.Rect, cornerRadius*px, border)
 	inside := c.img.Rect.Inset(px)

@@ -65,7 +65,8 @@ func (d *Draft) Read(ran error, decode func([]byte) (string, error)) (in intent.
 		return in, fmt.Errorf("reading the edit: %w", err)
 	}
 	if ran != nil {
-		err = fmt.Errorf("nothing was changed: the editor %s failed (%w); $VISUAL or $EDITOR chooses another", program("vi"), ran)
+		err = fmt.Errorf("nothing was changed: the editor %s failed (%w); $VISUAL or $EDITOR chooses another",
+			program("vi"), ran)
 		if string(data) != d.outline.Text {
 			return in, fmt.Errorf("%w; %s", err, d.Kept())
 		}

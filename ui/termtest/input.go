@@ -80,7 +80,8 @@ func (t *Term) Wheel(x, y, notches int) {
 	t.t.Helper()
 	button := ansi.MouseWheelDown
 	if notches < 0 {
-		button, notches = ansi.MouseWheelUp, -notches
+		button = ansi.MouseWheelUp
+		notches = -notches
 	}
 	for range notches {
 		t.mouse(button, x, y, false)

@@ -34,7 +34,8 @@ func (t *Term) Until(what string, ok func(screen string) bool) {
 	defer timeout.Stop()
 	for ended := false; ; {
 		t.mu.Lock()
-		screen, changed := t.emu.String(), t.changed
+		screen := t.emu.String()
+		changed := t.changed
 		t.mu.Unlock()
 		if ok(screen) {
 			return

@@ -50,7 +50,8 @@ type Browse struct {
 
 // New returns the mode.
 func New(app *state.App, host Host) *Browse {
-	b, t := &Browse{App: app, host: host, pending: requests.New(app)}, app.Tree
+	b := &Browse{App: app, host: host, pending: requests.New(app)}
+	t := app.Tree
 	each := func(in intent.Intent) func() { return func() { b.apply(change{intents: t.Selection().Intents(in)}) } }
 	b.handlers = map[keymap.Action]func(){
 		"mark_range": func() { b.markRange = t.StartRange() },
@@ -106,7 +107,8 @@ func New(app *state.App, host Host) *Browse {
 	b.Panes = panes.New(app, host.Events, func(action keymap.Action) { b.handlers[action]() })
 	b.Panes.Banner = b.banner
 	for _, binding := range app.Keys.Bindings {
-		if b.handlers[binding.Action] == nil && binding.Modes&(keymap.Events|keymap.Preview) != 0 && binding.Action != "accept" {
+		inSidePane := binding.Modes&(keymap.Events|keymap.Preview) != 0
+		if inSidePane && b.handlers[binding.Action] == nil && binding.Action != "accept" {
 			b.handlers[binding.Action] = func() { b.Panes.Do(binding) }
 		}
 	}
@@ -151,7 +153,8 @@ func (b *Browse) whyUnavailable(binding *keymap.Binding) string {
 	case target == keymap.Nothing:
 		return "There is no tab to do that to"
 	case target == keymap.LooseTab && binding.Action == "rename":
-		return "This tab is not in a group: " + b.key("group") + " groups it, and " + b.key("name_window") + " names its window"
+		return "This tab is not in a group: " + b.key("group") + " groups it, and " +
+			b.key("name_window") + " names its window"
 	case target == keymap.LooseTab:
 		return "This tab is not in a group: " + b.key("group") + " groups it"
 	case binding.On&keymap.WindowRow == 0:
@@ -169,7 +172,8 @@ func (b *Browse) key(action keymap.Action) string { return b.App.Keys.Key(action
 func (b *Browse) back() {
 	marked, _ := b.Tree.Marked()
 	lost := b.Tree.LostTarget()
-	switch b.Tree.ClearLostTarget(); {
+	b.Tree.ClearLostTarget()
+	switch {
 	case lost != nil && lost.Reported:
 		// The esc that the refusal asked for does nothing more.
 	case b.CancelJobs():

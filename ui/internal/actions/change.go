@@ -41,7 +41,8 @@ type runFunc func(context.Context, intent.Intent, func(intent.Progress)) (intent
 
 // changeIn returns a change in one browser that neither uses nor clears the marks.
 func changeIn(browser *model.Browser, in intent.Intent) change {
-	in.Browser, in.Run = browser.ID, browser.Run
+	in.Browser = browser.ID
+	in.Run = browser.Run
 	return change{intents: []intent.Intent{in}, keepMarks: true}
 }
 
@@ -52,7 +53,8 @@ func (b *Browse) apply(c change) {
 		b.ShowInfo(strings.Join(append([]string{"Nothing was done"}, c.notes...), " · "))
 		return
 	}
-	if kind := c.intents[0].Kind; c.question == "" && kind != intent.Undo && kind != intent.Redo && c.run == nil && !b.anyShared() {
+	kind := c.intents[0].Kind
+	if c.question == "" && kind != intent.Undo && kind != intent.Redo && c.run == nil && !b.anyShared() {
 		b.send(c)
 		return
 	}
@@ -88,7 +90,8 @@ func (b *Browse) anyShared() bool {
 func (b *Browse) ask(c change, plans []intent.Outcome) {
 	g := &dialog.Dialog{Title: c.question, Verb: c.verb, Warnings: c.warnings, Yes: func() { b.send(c) }}
 	if c.question == "" {
-		g.Title, g.Verb = "Are you sure?", "go on"
+		g.Title = "Are you sure?"
+		g.Verb = "go on"
 	}
 	for _, note := range c.notes {
 		g.Warnings = append(g.Warnings, note+".")
@@ -108,13 +111,15 @@ func (b *Browse) ask(c change, plans []intent.Outcome) {
 			browser = &model.Browser{Name: "the browser"}
 		}
 		warnings, lines := dryrun.Describe(browser, plan)
-		g.Warnings, g.Lines = append(g.Warnings, warnings...), append(g.Lines, lines...)
+		g.Warnings = append(g.Warnings, warnings...)
+		g.Lines = append(g.Lines, lines...)
 	}
 	if closing > 0 && c.intents[0].Kind != intent.Close {
 		g.Warnings = append([]string{"This closes " + model.Count(closing, "tab") + "."}, g.Warnings...)
 	}
 	g.No = func() {
-		if b.ShowInfo("Nothing was changed"); c.onDone != nil {
+		b.ShowInfo("Nothing was changed")
+		if c.onDone != nil {
 			c.onDone(context.Canceled)
 		}
 	}
@@ -144,7 +149,8 @@ func (b *Browse) send(c change) {
 
 // runIntents sends intents as one job, and stops at the first that fails.
 func (b *Browse) runIntents(c change, dryRun bool, then func([]intent.Outcome, error)) {
-	intents, run := c.intents, c.run
+	intents := c.intents
+	run := c.run
 	if run == nil {
 		run = b.Client.Do
 	}
@@ -153,7 +159,8 @@ func (b *Browse) runIntents(c change, dryRun bool, then func([]intent.Outcome, e
 		for _, in := range intents {
 			in.DryRun = dryRun
 			o, err := run(ctx, in, report)
-			if outcomes = append(outcomes, o); err != nil {
+			outcomes = append(outcomes, o)
+			if err != nil {
 				return func() { then(outcomes, err) }
 			}
 		}

@@ -9,16 +9,32 @@ import (
 
 // Draw implements state.Mode.
 func (b *Browse) Draw(f *paint.Frame) {
-	keys, target := b.App.Keys, b.Tree.Target(true)
+	keys := b.App.Keys
+	target := b.Tree.Target(true)
 	var hints []keymap.Hint
 	switch {
 	case b.markRange != nil:
-		hints = []keymap.Hint{keys.Hint("extend the range", "down", "up"), keys.Hint("keep it", "mark_range"), keys.Hint("drop it", "back")}
+		hints = []keymap.Hint{
+			keys.Hint("extend the range", "down", "up"),
+			keys.Hint("keep it", "mark_range"),
+			keys.Hint("drop it", "back"),
+		}
 	case len(b.Mirror.State.Browsers) == 0:
-		f.Footer(keys.Hint("layouts", "layouts"), keys.Hint("command", "command"), keys.Hint("quit", "quit"), keys.Hint("help", "help"))
+		f.Footer(
+			keys.Hint("layouts", "layouts"),
+			keys.Hint("command", "command"),
+			keys.Hint("quit", "quit"),
+			keys.Hint("help", "help"),
+		)
 		return
 	case b.pending.Waiting():
-		f.Footer(keys.Hint("lend this tab", "adopt"), keys.Hint("filter", "filter"), keys.Hint("jump", "jump"), keys.Hint("cancel", "back"), keys.Hint("help", "help"))
+		f.Footer(
+			keys.Hint("lend this tab", "adopt"),
+			keys.Hint("filter", "filter"),
+			keys.Hint("jump", "jump"),
+			keys.Hint("cancel", "back"),
+			keys.Hint("help", "help"),
+		)
 		return
 	case target == keymap.Marks:
 		hints = []keymap.Hint{keys.Hint("unmark", "back")}
@@ -34,5 +50,6 @@ func (b *Browse) Draw(f *paint.Frame) {
 	} else {
 		hints = append(hints, keys.Hint("events", "events"), keys.Hint("preview", "preview"))
 	}
-	f.Footer(append(hints, keys.Hint("layouts", "layouts"), keys.Hint("sessions", "sessions"), keys.Hint("help", "help"))...)
+	hints = append(hints, keys.Hint("layouts", "layouts"), keys.Hint("sessions", "sessions"))
+	f.Footer(append(hints, keys.Hint("help", "help"))...)
 }

@@ -63,7 +63,9 @@ func groupItems(browser *model.Browser, joining *model.Tab, choose func(*model.G
 			continue
 		}
 		items = append(items, picker.Item{
-			Text: g.Label(), Color: g.Color, Detail: browser.WindowLabel(g.WindowID) + " · " + model.Count(sizes[g.ID], "tab"),
+			Text:   g.Label(),
+			Color:  g.Color,
+			Detail: browser.WindowLabel(g.WindowID) + " · " + model.Count(sizes[g.ID], "tab"),
 			Choose: func() { choose(g) },
 		})
 	}
@@ -81,7 +83,8 @@ func (b *Browse) dissolve() {
 }
 
 func (b *Browse) setGroup(r tree.Row, set intent.Intent) {
-	set.Kind, set.Group = intent.Set, ref(r.Group.ID)
+	set.Kind = intent.Set
+	set.Group = ref(r.Group.ID)
 	b.apply(changeIn(r.Browser, set))
 }
 
@@ -96,7 +99,13 @@ func (b *Browse) collapse() {
 }
 
 func (b *Browse) askName(label, old string, accept func(name string)) {
-	p := &prompt.Prompt{App: b.App, Label: label, Hint: "no name", Verb: "rename", Accept: func(text string) { accept(strings.TrimSpace(text)) }}
+	p := &prompt.Prompt{
+		App:    b.App,
+		Label:  label,
+		Hint:   "no name",
+		Verb:   "rename",
+		Accept: func(text string) { accept(strings.TrimSpace(text)) },
+	}
 	p.SetSelected(old)
 	b.Push(p)
 }

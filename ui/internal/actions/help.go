@@ -25,7 +25,8 @@ func (b *Browse) help() {
 		items = append(items, picker.Item{
 			Keys: keys, Text: binding.Help, Detail: string(binding.Action), Keywords: string(binding.Action) + " " + keys,
 			Choose: func() {
-				if binding.Modes&keymap.Panes == keymap.Browse || binding.Modes&keymap.Panes == 0 || binding.Modes&keymap.Move != 0 {
+				panes := binding.Modes & keymap.Panes
+				if panes == keymap.Browse || panes == 0 || binding.Modes&keymap.Move != 0 {
 					b.Panes.Leave()
 				}
 				b.Do(binding.Action)

@@ -45,9 +45,11 @@ func (b *Browse) history() {
 func (b *Browse) historyItems(h intent.History) (items []picker.Item) {
 	for step, closed := 0, h.Closed; step < len(h.Steps) || len(closed) > 0; {
 		if step < len(h.Steps) && (len(closed) == 0 || h.Steps[step].Time.After(closed[0].Time)) {
-			items, step = append(items, b.stepItem(h.Steps, step)), step+1
+			items = append(items, b.stepItem(h.Steps, step))
+			step++
 		} else {
-			items, closed = append(items, b.closedItem(closed[0])), closed[1:]
+			items = append(items, b.closedItem(closed[0]))
+			closed = closed[1:]
 		}
 	}
 	return items
@@ -55,12 +57,23 @@ func (b *Browse) historyItems(h intent.History) (items []picker.Item) {
 
 // stepItem undoes back through a step, or redoes up to it.
 func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
-	step, kind, verb, markRange := steps[at], intent.Undo, "Undo ", steps[:at+1]
+	step := steps[at]
+	kind := intent.Undo
+	verb := "Undo "
+	markRange := steps[:at+1]
 	if step.Undone {
-		kind, verb, markRange = intent.Redo, "Redo ", steps[at:]
+		kind = intent.Redo
+		verb = "Redo "
+		markRange = steps[at:]
 	}
 	return picker.Item{
-		Keys: string(kind), Text: model.Clean(step.Label), Keywords: string(kind), Suffix: model.Age(time.Since(step.Time)), Dim: step.Undone,
+		Keys: string(
+			kind,
+		),
+		Text:     model.Clean(step.Label),
+		Keywords: string(kind),
+		Suffix:   model.Age(time.Since(step.Time)),
+		Dim:      step.Undone,
 		Choose: func() {
 			var labels []string
 			var ids []int
@@ -88,7 +101,11 @@ func (b *Browse) stepItem(steps []intent.HistoryStep, at int) picker.Item {
 func (b *Browse) closedItem(closed intent.ClosedTab) picker.Item {
 	text := (&model.Tab{Title: closed.Title, URL: closed.URL}).Text()
 	return picker.Item{
-		Keys: "reopen", Text: text.Title, Detail: text.Host, Keywords: text.URL + " reopen", Suffix: model.Age(time.Since(closed.Time)),
+		Keys:     "reopen",
+		Text:     text.Title,
+		Detail:   text.Host,
+		Keywords: text.URL + " reopen",
+		Suffix:   model.Age(time.Since(closed.Time)),
 		Choose: func() {
 			reopen := intent.Intent{Kind: intent.Reopen, Browser: closed.Browser, Closed: []intent.ClosedTab{closed}}
 			b.apply(change{intents: []intent.Intent{reopen}, follow: true, keepMarks: true})

@@ -24,7 +24,8 @@ func (b *Browse) recents() []recent {
 	var all []recent
 	var uses []use
 	for _, browser := range b.Mirror.State.Browsers {
-		all, uses = slices.Grow(all, browser.TabCount()), slices.Grow(uses, browser.TabCount())
+		all = slices.Grow(all, browser.TabCount())
+		uses = slices.Grow(uses, browser.TabCount())
 		for tab := range browser.Tabs() {
 			uses = append(uses, use{browser.LastUse(tab), len(all)})
 			all = append(all, recent{browser, tab})
@@ -46,11 +47,14 @@ func (b *Browse) recents() []recent {
 // Jump opens the fuzzy list of all tabs. With fullScreen it is the whole UI, and choosing
 // quits.
 func (b *Browse) Jump(fullScreen bool) {
-	tabs, now := b.recents(), time.Now()
+	tabs := b.recents()
+	now := time.Now()
 	item := func(i int) picker.Item {
-		browser, tab := tabs[i].browser, tabs[i].tab
+		browser := tabs[i].browser
+		tab := tabs[i].tab
 		item := picker.Item{Text: tab.Text().Title, Detail: tab.Text().Host, Suffix: model.Age(tab.Idle(now))}
-		if item.Dim = tab.Asleep(); item.Dim {
+		item.Dim = tab.Asleep()
+		if item.Dim {
 			item.Suffix = "☾ " + item.Suffix
 		}
 		if g := browser.Groups[tab.GroupID]; g != nil {
@@ -68,8 +72,18 @@ func (b *Browse) Jump(fullScreen bool) {
 		return item
 	}
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Source{Count: len(tabs), Item: item, Text: func(i int) string { return tabs[i].tab.Text().Searchable(true) }},
-		Title:  "Jump to a tab", Hint: "a few letters of its title or URL", Verb: "show",
-		Fuzzy: true, FullScreen: fullScreen, ColorColumn: true, Width: 110, DetailWidth: 24,
+		Source: picker.Source{
+			Count: len(tabs),
+			Item:  item,
+			Text:  func(i int) string { return tabs[i].tab.Text().Searchable(true) },
+		},
+		Title:       "Jump to a tab",
+		Hint:        "a few letters of its title or URL",
+		Verb:        "show",
+		Fuzzy:       true,
+		FullScreen:  fullScreen,
+		ColorColumn: true,
+		Width:       110,
+		DetailWidth: 24,
 	})
 }

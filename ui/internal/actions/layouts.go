@@ -22,7 +22,8 @@ func (b *Browse) layouts() { layouts.Open(b.App, layouts.Callbacks{Restore: b.re
 // restore opens a layout in the cursor's browser.
 func (b *Browse) restore(l layout.Layout) {
 	browser := b.CurrentBrowser()
-	c, client := changeIn(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
+	c := changeIn(browser, intent.Intent{Kind: intent.RestoreLayout})
+	client := b.Client.On(browser.ID)
 	c.run = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		return client.Restore(ctx, l, false, report)
 	}
@@ -46,12 +47,15 @@ type saveScope struct {
 func (b *Browse) saveScopes() (all []saveScope) {
 	today := time.Now().Format("2006-01-02 15:04")
 	add := func(label, name string, part tree.BrowserTabs) {
-		all = append(all, saveScope{label: label, name: name, tabs: tree.Selection{part}, which: part.Intent(intent.Intent{}), spares: always(0)})
+		all = append(all, saveScope{
+			label: label, name: name, tabs: tree.Selection{part}, which: part.Intent(intent.Intent{}), spares: always(0),
+		})
 	}
 	if marked, _ := b.Tree.Marked(); marked > 0 {
 		if s := b.Tree.Selection(); len(s) == 1 {
 			add("The marked tabs", today, s[0])
-			all[0].marks, all[0].spares = true, b.Tree.Spares
+			all[0].marks = true
+			all[0].spares = b.Tree.Spares
 		}
 	}
 	if filter := b.Tree.Filter(); filter != "" && b.Tree.ShownCount() > 0 {
@@ -73,7 +77,8 @@ func (b *Browse) saveScopes() (all []saveScope) {
 	all = append(all, everything)
 	if r := b.Tree.Row(); r != nil && r.Window != nil {
 		name := cmp.Or(r.Browser.Notes.WindowNames[r.Window.ID], today)
-		add("The window: "+r.Browser.WindowLabel(r.Window.ID), name, tree.BrowserTabs{Browser: r.Browser, Tabs: slices.Clone(r.Window.Tabs)})
+		tabs := tree.BrowserTabs{Browser: r.Browser, Tabs: slices.Clone(r.Window.Tabs)}
+		add("The window: "+r.Browser.WindowLabel(r.Window.ID), name, tabs)
 		if r.Group != nil {
 			add("The group: "+r.Group.Label(), cmp.Or(r.Group.Title, today), b.wholeGroup()[0])
 		}
@@ -103,13 +108,17 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 			b.Push(ask)
 		}})
 	}
-	picker.Open(b.App, &picker.Picker{Source: picker.Items(items), Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11})
+	picker.Open(b.App, &picker.Picker{
+		Source: picker.Items(items), Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11,
+	})
 }
 
 func (b *Browse) store(p saveScope, name string, stash bool, saved func(name string)) {
-	c, run := change{intents: []intent.Intent{p.which}, keepMarks: !p.marks}, b.send
+	c := change{intents: []intent.Intent{p.which}, keepMarks: !p.marks}
+	run := b.send
 	if stash {
-		c, run = b.closeChange(p.tabs, p.spares, "stash", p.marks), b.apply
+		c = b.closeChange(p.tabs, p.spares, "stash", p.marks)
+		run = b.apply
 		if c.question != "" {
 			c.question = strings.TrimSuffix(c.question, "?") + " as “" + name + "”?"
 		}

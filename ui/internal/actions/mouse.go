@@ -15,7 +15,8 @@ func (b *Browse) Click(x, y int) {
 	}
 	r := b.Tree.Row()
 	double := r.Key() == b.clicked.row && time.Since(b.clicked.at) < doubleTime
-	b.clicked.row, b.clicked.at = r.Key(), time.Now()
+	b.clicked.row = r.Key()
+	b.clicked.at = time.Now()
 	switch {
 	case b.markRange != nil:
 		b.markRange.Extend()
@@ -31,7 +32,8 @@ func (b *Browse) Click(x, y int) {
 
 // Scroll implements state.Scroller.
 func (b *Browse) Scroll(lines int) {
-	if b.Tree.Scroll(lines); b.markRange != nil {
+	b.Tree.Scroll(lines)
+	if b.markRange != nil {
 		b.markRange.Extend()
 	}
 }

@@ -23,9 +23,11 @@ func (b *Browse) tabsToMove() (part tree.BrowserTabs, name string, ok bool) {
 		b.ShowError("The marked tabs are in several browsers: move those of one at a time")
 		return part, "", false
 	}
-	part, name = s[0], intent.Name(s[0].Tabs)
+	part = s[0]
+	name = intent.Name(s[0].Tabs)
 	first, last := part.Tabs[0], part.Tabs[len(part.Tabs)-1]
-	if g := part.Browser.Groups[first.GroupID]; g != nil && last.GroupID == g.ID && len(part.Browser.Members(g)) == len(part.Tabs) {
+	g := part.Browser.Groups[first.GroupID]
+	if g != nil && last.GroupID == g.ID && len(part.Browser.Members(g)) == len(part.Tabs) {
 		name = "the group " + g.Label()
 	}
 	return part, name, true
@@ -42,7 +44,8 @@ func (b *Browse) moveTo() {
 	if !ok {
 		return
 	}
-	browser, from := part.Browser, part.Tabs[0]
+	browser := part.Browser
+	from := part.Tabs[0]
 	send := func(move intent.Intent) {
 		move.Kind = intent.Move
 		b.apply(change{intents: []intent.Intent{part.Intent(move)}})
@@ -64,13 +67,18 @@ func (b *Browse) moveTo() {
 		}
 	}
 	items = append(items, picker.Item{Text: "New window", Choose: func() { send(intent.Intent{To: intent.NewWindow}) }})
-	items = append(append(items, here...), groupItems(browser, from, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
+	items = append(items, here...)
+	items = append(items, groupItems(browser, from, func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })...)
 	hint := "a window or a group"
 	for _, other := range b.Mirror.State.Browsers {
 		if other != browser && !from.Incognito {
 			hint = "a window, a group or a browser"
 			items = append(items, picker.Item{
-				Text: "Send to " + model.Clean(other.Name), Detail: "opens there, then closes here", Choose: func() { b.sendTo(part, other.ID) },
+				Text: "Send to " + model.Clean(
+					other.Name,
+				),
+				Detail: "opens there, then closes here",
+				Choose: func() { b.sendTo(part, other.ID) },
 			})
 		}
 	}

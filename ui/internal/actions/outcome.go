@@ -13,12 +13,17 @@ import (
 func merge(outcomes []intent.Outcome) (all intent.Outcome) {
 	var labels []string
 	for _, o := range outcomes {
-		if all.Label = o.Label; o.Changed {
+		all.Label = o.Label
+		if o.Changed {
 			labels = append(labels, o.Label)
 		}
-		all.Changed, all.Undoable, all.Quits = all.Changed || o.Changed, all.Undoable || o.Undoable, all.Quits || o.Quits
-		all.Tabs, all.Closed = append(all.Tabs, o.Tabs...), append(all.Closed, o.Closed...)
-		all.Notes, all.EndsShared = append(all.Notes, o.Notes...), append(all.EndsShared, o.EndsShared...)
+		all.Changed = all.Changed || o.Changed
+		all.Undoable = all.Undoable || o.Undoable
+		all.Quits = all.Quits || o.Quits
+		all.Tabs = append(all.Tabs, o.Tabs...)
+		all.Closed = append(all.Closed, o.Closed...)
+		all.Notes = append(all.Notes, o.Notes...)
+		all.EndsShared = append(all.EndsShared, o.EndsShared...)
 	}
 	if len(labels) > 0 {
 		all.Label = strings.Join(labels, "; ")

@@ -23,7 +23,8 @@ func (b *Browse) adopt() {
 func (b *Browse) release() {
 	var held tree.Selection
 	for _, part := range b.Tree.Selection() {
-		part.Tabs = slices.DeleteFunc(part.Tabs, func(t *model.Tab) bool { return part.Browser.Notes.Claims[t.ID].Session == "" })
+		claims := part.Browser.Notes.Claims
+		part.Tabs = slices.DeleteFunc(part.Tabs, func(t *model.Tab) bool { return claims[t.ID].Session == "" })
 		if len(part.Tabs) > 0 {
 			held = append(held, part)
 		}
@@ -39,13 +40,16 @@ type ownershipFunc func(*bridge.Client, context.Context, bridge.Selection) ([]mo
 
 // changeOwner adopts or releases tabs. Either may succeed for only some of them.
 func (b *Browse) changeOwner(s tree.Selection, client *bridge.Client, request ownershipFunc, verb, rest string) {
-	parts, name := s.Intents(intent.Intent{}), intent.Name(s.Tabs())
+	parts := s.Intents(intent.Intent{})
+	name := intent.Name(s.Tabs())
 	b.Tree.ClearMarks()
 	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
-		done, failure := 0, error(nil)
+		done := 0
+		var failure error
 		for _, part := range parts {
 			ids, err := request(client.On(part.Browser), ctx, bridge.Selection{Tabs: part.Tabs})
-			done, failure = done+len(ids), errors.Join(failure, err)
+			done += len(ids)
+			failure = errors.Join(failure, err)
 		}
 		if failure != nil && done > 0 {
 			failure = fmt.Errorf("%s, but %w", verb+model.Count(done, "tab")+rest, failure)

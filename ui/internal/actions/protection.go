@@ -40,11 +40,13 @@ func unloadChange(kind intent.Kind, verb string, s tree.Selection, spares spares
 		}
 		if len(part.Tabs) > 0 {
 			// The hub still spares a tab that is typed into from now on.
-			c.intents = append(c.intents, part.Intent(intent.Intent{Kind: kind, Force: true, Shown: model.SeenNow(part.Tabs)}))
+			in := intent.Intent{Kind: kind, Force: true, Shown: model.SeenNow(part.Tabs)}
+			c.intents = append(c.intents, part.Intent(in))
 			taken = append(taken, part)
 		}
 	}
-	if slices.ContainsFunc(taken.Tabs(), func(t *model.Tab) bool { return t.Edited && (kind != intent.Sleep || plan.CanSleep(t)) }) {
+	losesText := func(t *model.Tab) bool { return t.Edited && (kind != intent.Sleep || plan.CanSleep(t)) }
+	if slices.ContainsFunc(taken.Tabs(), losesText) {
 		c.question = question(verb, taken.Tabs())
 	}
 	return c, taken

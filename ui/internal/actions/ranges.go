@@ -14,7 +14,8 @@ func (b *Browse) handleInRange(binding *keymap.Binding) (handled bool) {
 		markRange.Extend()
 		return true
 	}
-	if b.markRange = nil; binding.Action == "back" {
+	b.markRange = nil
+	if binding.Action == "back" {
 		markRange.Cancel()
 		return true
 	}

@@ -40,7 +40,8 @@ func (b *Browse) banner(th *paint.Theme, width, height int) string {
 // recover restores what a crash or a quit took.
 func (b *Browse) recover() {
 	browser := cmp.Or(b.browserWithLostTabs(), b.CurrentBrowser())
-	c, client := changeIn(browser, intent.Intent{Kind: intent.RestoreLayout}), b.Client.On(browser.ID)
+	c := changeIn(browser, intent.Intent{Kind: intent.RestoreLayout})
+	client := b.Client.On(browser.ID)
 	c.run = func(ctx context.Context, _ intent.Intent, report func(intent.Progress)) (intent.Outcome, error) {
 		found, err := client.Recovery(ctx)
 		if err != nil || found.Name == "" {
@@ -59,7 +60,8 @@ func (b *Browse) recover() {
 
 func (b *Browse) dismiss() {
 	browser := cmp.Or(b.browserWithLostTabs(), b.CurrentBrowser())
-	c, client := changeIn(browser, intent.Intent{}), b.Client.On(browser.ID)
+	c := changeIn(browser, intent.Intent{})
+	client := b.Client.On(browser.ID)
 	c.run = func(ctx context.Context, _ intent.Intent, _ func(intent.Progress)) (intent.Outcome, error) {
 		return client.Dismiss(ctx)
 	}

@@ -22,19 +22,39 @@ func (b *Browse) sessions() {
 	listed := false
 	for _, browser := range b.Mirror.State.Browsers {
 		for _, s := range own.Summaries(browser) {
-			items, listed = append(items, b.sessionItem(browser, s)), listed || s.Name == b.Session
+			items = append(items, b.sessionItem(browser, s))
+			listed = listed || s.Name == b.Session
 		}
 	}
 	if !listed {
-		items = slices.Insert(items, 0, picker.Item{Keys: "◆", Text: model.Clean(b.Session), Detail: "holds no tab yet", Choose: func() { b.use(b.Session) }})
+		items = slices.Insert(items, 0, picker.Item{
+			Keys: "◆", Text: model.Clean(b.Session), Detail: "holds no tab yet", Choose: func() { b.use(b.Session) },
+		})
 	}
-	items = append(items, picker.Item{Text: "+ New session", Action: "new_session", Choose: func() { b.nameSession("New session", "", b.use) }})
+	items = append(items, picker.Item{
+		Text: "+ New session", Action: "new_session", Choose: func() { b.nameSession("New session", "", b.use) },
+	})
 	keys := b.App.Keys
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(items), Menu: keymap.Sessions, Title: "Sessions", Note: "◆ is the one that tabs are adopted into",
-		Verb: "switch", Width: 96, KeysWidth: 2, DetailWidth: 56, ColorColumn: true,
+		Source: picker.Items(
+			items,
+		),
+		Menu:        keymap.Sessions,
+		Title:       "Sessions",
+		Note:        "◆ is the one that tabs are adopted into",
+		Verb:        "switch",
+		Width:       96,
+		KeysWidth:   2,
+		DetailWidth: 56,
+		ColorColumn: true,
 		Hints: []keymap.Hint{
-			keys.Hint("finish", "finish_session"), keys.Hint("rename", "rename_session"), keys.Hint("its tabs", "session_tabs"), keys.Hint("new", "new_session"),
+			keys.Hint(
+				"finish",
+				"finish_session",
+			),
+			keys.Hint("rename", "rename_session"),
+			keys.Hint("its tabs", "session_tabs"),
+			keys.Hint("new", "new_session"),
 		},
 	})
 }
@@ -50,7 +70,11 @@ func (b *Browse) sessionItem(browser *model.Browser, s own.Summary) picker.Item 
 	if len(s.Sites) > 0 {
 		about = append(about, strings.Join(s.Sites, ", "))
 	}
-	item := picker.Item{Text: model.Clean(s.Name), Detail: model.Clean(strings.Join(about, " · ")), Choose: func() { b.use(s.Name) }}
+	item := picker.Item{
+		Text:   model.Clean(s.Name),
+		Detail: model.Clean(strings.Join(about, " · ")),
+		Choose: func() { b.use(s.Name) },
+	}
 	if s.Name == b.Session {
 		item.Keys = "◆"
 	}
@@ -58,7 +82,9 @@ func (b *Browse) sessionItem(browser *model.Browser, s own.Summary) picker.Item 
 		item.Color = g.Color
 	}
 	item.Actions = map[keymap.Action]func(){
-		"rename_session": func() { b.nameSession("Session name", s.Name, func(name string) { b.renameSession(s.Name, name) }) },
+		"rename_session": func() {
+			b.nameSession("Session name", s.Name, func(name string) { b.renameSession(s.Name, name) })
+		},
 		"finish_session": func() { b.finish(browser, s) },
 		"session_tabs": func() {
 			if err := b.Tree.SetFilter(`session:"` + s.Name + `"`); err != nil {
@@ -87,7 +113,8 @@ func (b *Browse) renameSession(old, name string) {
 	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		err := b.Client.As(old).RenameSession(ctx, name, false)
 		return func() {
-			if b.showResult("Renamed the session “"+old+"” to “"+name+"”", err); err == nil && b.Session == old {
+			b.showResult("Renamed the session “"+old+"” to “"+name+"”", err)
+			if err == nil && b.Session == old {
 				b.Session = name
 			}
 		}
@@ -120,7 +147,8 @@ func (b *Browse) finish(browser *model.Browser, s own.Summary) {
 		g := finishDialog(browser, s, plan)
 		g.Yes = func() {
 			run(false, func(report own.Report) {
-				if b.Tree.ClearLostTarget(); len(keep) > 0 {
+				b.Tree.ClearLostTarget()
+				if len(keep) > 0 {
 					b.Tree.ClearMarks()
 				}
 				if b.Session == s.Name {
@@ -139,7 +167,8 @@ func finishDialog(browser *model.Browser, s own.Summary, plan own.Report) *dialo
 		g.Warnings = append(g.Warnings, "Its agent is still connected.")
 	}
 	if len(plan.Closed) > 0 {
-		g.Warnings = append(g.Warnings, "This closes "+model.Count(len(plan.Closed), "tab")+". Mark first any that you want to keep.")
+		count := model.Count(len(plan.Closed), "tab")
+		g.Warnings = append(g.Warnings, "This closes "+count+". Mark first any that you want to keep.")
 	}
 	list := func(verb string, ids []model.TabID) {
 		for _, id := range ids {

@@ -81,20 +81,25 @@ func (b *Browse) closeChange(s tree.Selection, spares sparesFunc, verb string, b
 }
 
 func (b *Browse) open(background bool) {
-	browser, in := b.Mirror.State.Browsers[0], intent.Intent{Kind: intent.Open, Background: background}
+	browser := b.Mirror.State.Browsers[0]
+	in := intent.Intent{Kind: intent.Open, Background: background}
 	p := &prompt.Prompt{App: b.App, Label: "Open", Hint: "a URL, or several", Verb: "open"}
 	if r := b.Tree.Row(); r != nil {
-		if browser = r.Browser; r.Kind == tree.GroupRow {
-			in.Into, p.Label = ref(r.Group.ID), "Open in "+r.Label()
+		browser = r.Browser
+		if r.Kind == tree.GroupRow {
+			in.Into = ref(r.Group.ID)
+			p.Label = "Open in " + r.Label()
 		} else if r.Window != nil && r.Window.Normal() {
-			in.To, p.Label = ref(r.Window.ID), "Open in "+browser.WindowLabel(r.Window.ID)
+			in.To = ref(r.Window.ID)
+			p.Label = "Open in " + browser.WindowLabel(r.Window.ID)
 		}
 	}
 	if background {
 		p.Verb = "open in the background"
 	}
 	p.Check = func(text string) (err error) {
-		if in.URLs = strings.Fields(text); len(in.URLs) == 0 {
+		in.URLs = strings.Fields(text)
+		if len(in.URLs) == 0 {
 			return errors.New("type a URL, such as example.com")
 		}
 		for i := 0; i < len(in.URLs) && err == nil; i++ {

@@ -32,21 +32,26 @@ func tidyOptions() []tidyOption {
 // scope returns the tabs that a bulk change works on, and a description of them. With the
 // cursor on a tab, a sort takes that tab's window and the other changes take all windows.
 func (b *Browse) scope(kind intent.Kind) (s tree.Selection, words string) {
-	r, marked := b.Tree.Row(), b.Tree.Target(true) == keymap.Marks
+	r := b.Tree.Row()
+	marked := b.Tree.Target(true) == keymap.Marks
 	switch {
 	case marked:
 		s = b.Tree.Selection()
 		return s, model.Count(len(s.Tabs()), "marked tab")
 	case r.Kind != tree.TabRow && kind != intent.Merge:
-		s, words = b.Tree.Selection(), r.Label()
+		s = b.Tree.Selection()
+		words = r.Label()
 	case kind == intent.Sort:
 		part := b.shownIn(r.Browser)
 		part.Tabs = slices.DeleteFunc(part.Tabs, func(t *model.Tab) bool { return t.WindowID != r.Window.ID })
-		s, words = tree.Selection{part}, r.Browser.WindowLabel(r.Window.ID)
+		s = tree.Selection{part}
+		words = r.Browser.WindowLabel(r.Window.ID)
 	case kind == intent.Merge:
-		s, words = tree.Selection{b.shownIn(r.Browser)}, "all windows"
+		s = tree.Selection{b.shownIn(r.Browser)}
+		words = "all windows"
 	default:
-		s, words = b.Tree.Shown(), "all windows"
+		s = b.Tree.Shown()
+		words = "all windows"
 	}
 	if b.Tree.Filter() != "" {
 		words += ", as filtered"
@@ -77,7 +82,8 @@ func (b *Browse) planTidy(t tidyOption) (c change, scope string) {
 	}
 	for i, part := range s {
 		if r := b.Tree.Row(); t.Kind == intent.Merge && r != nil && r.Window != nil && r.Browser == part.Browser {
-			c.intents[i].To, scope = ref(r.Window.ID), "into "+r.Browser.WindowLabel(r.Window.ID)
+			c.intents[i].To = ref(r.Window.ID)
+			scope = "into " + r.Browser.WindowLabel(r.Window.ID)
 		}
 	}
 	c.question = b.App.Keys.Find(t.action).Help + ": " + scope + "?"
@@ -89,7 +95,13 @@ func (b *Browse) tidyMenu() {
 	for _, t := range tidyOptions() {
 		c, scope := b.planTidy(t)
 		items = append(items, picker.Item{
-			Keys: b.key(t.action), Text: b.App.Keys.Find(t.action).Help, Detail: scope, Action: t.action, Choose: func() { b.apply(c) },
+			Keys: b.key(
+				t.action,
+			),
+			Text:   b.App.Keys.Find(t.action).Help,
+			Detail: scope,
+			Action: t.action,
+			Choose: func() { b.apply(c) },
 		})
 	}
 	picker.Open(b.App, &picker.Picker{

@@ -25,7 +25,8 @@ type picker struct {
 
 // Open shows the colours for a group.
 func Open(app *state.App, look model.Look, choose func(model.Color)) {
-	app.Push(&picker{app: app, label: look.Label(), cursor: max(0, slices.Index(model.Colors, look.Color)), choose: choose})
+	cursor := max(0, slices.Index(model.Colors, look.Color))
+	app.Push(&picker{app: app, label: look.Label(), cursor: cursor, choose: choose})
 }
 
 func (s *picker) Keys() keymap.Mode { return keymap.Color }
@@ -66,9 +67,11 @@ func (s *picker) Click(x, y int) {
 
 func (s *picker) Draw(f *paint.Frame) {
 	l := f.Line(f.Cols, paint.Plain)
-	s.ends, s.row = nil, f.StatusRow()
+	s.ends = nil
+	s.row = f.StatusRow()
 	for i, color := range model.Colors {
-		text, style := " "+strconv.Itoa(i+1)+" ", f.GroupText(color)
+		text := " " + strconv.Itoa(i+1) + " "
+		style := f.GroupText(color)
 		if f.Cols >= 80 {
 			text += string(color)
 		}
@@ -84,5 +87,10 @@ func (s *picker) Draw(f *paint.Frame) {
 	}
 	f.Lines[s.row] = l.String()
 	keys := s.app.Keys
-	f.Footer(keymap.Hint{Key: "1-9", Text: "color " + s.label}, keys.Hint("choose", "fold", "unfold"), keys.Hint("apply", "accept"), keys.Hint("cancel", "back"))
+	f.Footer(
+		keymap.Hint{Key: "1-9", Text: "color " + s.label},
+		keys.Hint("choose", "fold", "unfold"),
+		keys.Hint("apply", "accept"),
+		keys.Hint("cancel", "back"),
+	)
 }

@@ -35,7 +35,9 @@ type Dialog struct {
 
 // Open shows a dialog. Its text need not be clean.
 func Open(app *state.App, g *Dialog) {
-	g.app, g.view, g.Title = app, viewport.New(), model.Clean(g.Title)
+	g.app = app
+	g.view = viewport.New()
+	g.Title = model.Clean(g.Title)
 	g.width = max(52, len(g.Title)+8)
 	for _, lines := range [][]string{g.Warnings, g.Lines} {
 		for i, line := range lines {
@@ -65,7 +67,8 @@ func (g *Dialog) Do(action keymap.Action) {
 }
 
 func (g *Dialog) answer(then func()) {
-	if g.app.Close(g); then != nil {
+	g.app.Close(g)
+	if then != nil {
 		then()
 	}
 }
@@ -115,7 +118,8 @@ func (g *Dialog) Draw(f *paint.Frame) {
 	last := keys.Hint("close", "back")
 	if g.Yes != nil {
 		refusal := cmp.Or(g.Refusal, "cancel")
-		hints, last = append(hints, keys.Hint(g.Verb, "yes", "accept")), keys.Hint(refusal, "no", "back")
+		hints = append(hints, keys.Hint(g.Verb, "yes", "accept"))
+		last = keys.Hint(refusal, "no", "back")
 		box.BottomRight = keys.Key("yes") + " " + g.Verb + " · " + keys.Key("no") + " " + refusal
 	}
 	if box.Total > len(box.Lines) {

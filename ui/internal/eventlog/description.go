@@ -45,7 +45,9 @@ func (r *Record) Description() *Description {
 	if r.description == nil {
 		w := &Description{}
 		w.Subject, w.Detail = r.describe(w)
-		w.Subject, w.Detail, r.description = sanitize(w.Subject), sanitize(w.Detail), w
+		w.Subject = sanitize(w.Subject)
+		w.Detail = sanitize(w.Detail)
+		r.description = w
 	}
 	return r.description
 }
@@ -68,7 +70,8 @@ func (r *Record) describe(w *Description) (subject, detail string) {
 	switch {
 	case r.title+r.url != "":
 		subject = name(r.title, r.url)
-	case r.Name == model.TabCreated && r.Decode(&tab) == nil, r.Name == model.TabUpdated && r.Decode(new(int), &struct{}{}, &tab) == nil:
+	case r.Name == model.TabCreated && r.Decode(&tab) == nil,
+		r.Name == model.TabUpdated && r.Decode(new(int), &struct{}{}, &tab) == nil:
 		subject = name(tab.Title, tab.Address())
 	case r.Tab != 0:
 		subject = "tab " + strconv.Itoa(int(r.Tab))
@@ -120,14 +123,20 @@ func (r *Record) action(w *Description) (label string) {
 		if call.Millis < 10 {
 			took = fmt.Sprintf("%.1f ms", call.Millis)
 		}
-		w.Calls = append(w.Calls, Call{Method: sanitize(call.Method), Text: sanitize(cmp.Or(call.Error, call.Text)), Result: took, Failed: call.Error != ""})
+		w.Calls = append(w.Calls, Call{
+			Method: sanitize(call.Method),
+			Text:   sanitize(cmp.Or(call.Error, call.Text)),
+			Result: took,
+			Failed: call.Error != "",
+		})
 	}
 	return o.Label
 }
 
 func (r *Record) move() string {
 	var info struct{ FromIndex, ToIndex int }
-	switch _ = r.Decode(new(int), &info); r.Name {
+	_ = r.Decode(new(int), &info)
+	switch r.Name {
 	case model.TabAttached:
 		return "→ " + r.place
 	case model.TabDetached:
@@ -138,7 +147,8 @@ func (r *Record) move() string {
 
 func (r *Record) group() (subject, detail string) {
 	var g model.Group
-	switch _ = r.Decode(&g); {
+	_ = r.Decode(&g)
+	switch {
 	case r.Name == model.GroupCreated:
 		return g.Label(), "was made"
 	case r.Name == model.GroupRemoved:
@@ -185,7 +195,8 @@ func (r *Record) Raw() []string {
 func plainJSON(raw []byte, indent string) string {
 	var value any
 	var out, text strings.Builder
-	decoder, encoder := json.NewDecoder(bytes.NewReader(raw)), json.NewEncoder(&out)
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	encoder := json.NewEncoder(&out)
 	decoder.UseNumber()
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)

@@ -45,7 +45,8 @@ type Record struct {
 // is not worth listing.
 func FromEvent(e model.Event, b *model.Browser) *Record {
 	r := &Record{Event: e, Tab: e.Tab(), Count: 1}
-	if r.Kind = r.classify(b); r.Kind == "" {
+	r.Kind = r.classify(b)
+	if r.Kind == "" {
 		return nil
 	}
 	r.copyState(b)
@@ -81,8 +82,10 @@ func (r *Record) copyState(b *model.Browser) {
 	if b == nil {
 		return
 	}
-	if r.Run = b.Run; b.Tab(r.Tab) != nil {
-		r.title, r.url = b.Tab(r.Tab).Title, b.Tab(r.Tab).Address()
+	r.Run = b.Run
+	if b.Tab(r.Tab) != nil {
+		r.title = b.Tab(r.Tab).Title
+		r.url = b.Tab(r.Tab).Address()
 	}
 }
 
@@ -133,7 +136,8 @@ func (r *Record) classify(b *model.Browser) Kind {
 	case model.GroupCreated, model.GroupUpdated, model.GroupMoved, model.GroupRemoved:
 		var g model.Group
 		if r.Decode(&g) == nil && b.Groups[g.ID] != nil {
-			if r.look = b.Groups[g.ID].Look; r.Name == model.GroupUpdated && g == *b.Groups[g.ID] {
+			r.look = b.Groups[g.ID].Look
+			if r.Name == model.GroupUpdated && g == *b.Groups[g.ID] {
 				// Chrome also sends updates that change nothing, such as the hub's probe for a drag.
 				return ""
 			}

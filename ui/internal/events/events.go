@@ -130,7 +130,8 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 	case "only_kind":
 		p.pickKind()
 	case "only_tab":
-		p.filter.cursor, p.paused = !p.filter.cursor, nil
+		p.filter.cursor = !p.filter.cursor
+		p.paused = nil
 	case "console":
 		p.toggleConsole()
 	case "watch":
@@ -138,7 +139,8 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 	case "unwatch":
 		p.pickWatch()
 	case "clear_events":
-		p.log, p.paused = log{}, nil
+		p.log = log{}
+		p.paused = nil
 	case "back":
 		return true
 	default:
@@ -179,7 +181,8 @@ func (p *Pane) raw() {
 	}
 	g := &dialog.Dialog{Title: string(r.Kind), Lines: []string{r.Text}, Wrap: true}
 	if r.Name != "" {
-		g.Title, g.Lines = r.Name, r.Raw()
+		g.Title = r.Name
+		g.Lines = r.Raw()
 	}
 	dialog.Open(p.app, g)
 }
@@ -192,8 +195,14 @@ func (p *Pane) pickKind() {
 	items := []picker.Item{{Text: "every kind", Choose: func() { _ = p.setFilter("") }}}
 	for _, kind := range slices.Sorted(maps.Keys(counts)) {
 		items = append(items, picker.Item{
-			Text: string(kind), Detail: model.Count(counts[kind], "event"), Choose: func() { _ = p.setFilter("kind:" + string(kind)) },
+			Text: string(
+				kind,
+			),
+			Detail: model.Count(counts[kind], "event"),
+			Choose: func() { _ = p.setFilter("kind:" + string(kind)) },
 		})
 	}
-	picker.Open(p.app, &picker.Picker{Source: picker.Items(items), Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16})
+	picker.Open(p.app, &picker.Picker{
+		Source: picker.Items(items), Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16,
+	})
 }

@@ -16,7 +16,8 @@ type filter struct {
 }
 
 func (f *filter) set(text string) {
-	f.typed, f.terms = strings.TrimSpace(text), strings.Fields(model.Fold(text))
+	f.typed = strings.TrimSpace(text)
+	f.terms = strings.Fields(model.Fold(text))
 }
 
 // matches reports whether r passes. A record of lost events always does: any of them may

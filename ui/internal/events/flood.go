@@ -24,7 +24,8 @@ type flood struct {
 func (p *Pane) throttle() {
 	if time.Since(p.flood.began) >= floodInterval {
 		flooded := p.log.total-p.flood.total > floodEvents
-		if p.flood = (flood{began: time.Now(), total: p.log.total}); flooded {
+		p.flood = flood{began: time.Now(), total: p.log.total}
+		if flooded {
 			p.flood.frozen = p.newest(len(p.drawn))
 		}
 	}

@@ -31,15 +31,20 @@ func (l *log) add(r *eventlog.Record) {
 	}
 	for i := len(l.records) - 1; i >= max(0, len(l.records)-mergeLines); i-- {
 		if earlier := l.records[i]; r.Repeats(earlier) && r.Time-earlier.Time <= mergeAge.Milliseconds() {
-			r.Count, l.bytes = earlier.Count+1, l.bytes-earlier.Size()
+			r.Count = earlier.Count + 1
+			l.bytes -= earlier.Size()
 			l.records = slices.Delete(l.records, i, i+1)
 			break
 		}
 	}
-	l.records, l.bytes, l.total = append(l.records, r), l.bytes+r.Size(), l.total+1
+	l.records = append(l.records, r)
+	l.bytes += r.Size()
+	l.total++
 	for len(l.records) > maxLines || l.bytes > maxBytes && len(l.records) > 1 {
 		l.bytes -= l.records[0].Size()
-		l.records[0], l.records, l.truncated = nil, l.records[1:], true
+		l.records[0] = nil
+		l.records = l.records[1:]
+		l.truncated = true
 	}
 }
 

@@ -28,13 +28,16 @@ func linesOf(r *eventlog.Record) int {
 // View draws the pane, border included. Only the records in view are described.
 func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
 	box := paint.Box{Width: width, Title: "Events", Focused: focused}
-	inner, room := width-2, height-2
+	inner := width - 2
+	room := height - 2
 	var records []*eventlog.Record
 	var cursor *eventlog.Record
 	if at := p.paused; at != nil {
 		records = at.inView(room)
-		box.Offset, box.Total = max(0, at.last+1-room), len(at.records)
-		if box.BottomRight = "paused"; p.log.total > at.total {
+		box.Offset = max(0, at.last+1-room)
+		box.Total = len(at.records)
+		box.BottomRight = "paused"
+		if p.log.total > at.total {
 			box.BottomRight += " · " + strconv.Itoa(p.log.total-at.total) + " new"
 		}
 		if at.cursor >= 0 {
@@ -43,19 +46,26 @@ func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
 		if at.cursor == 0 && p.log.truncated {
 			box.BottomLeft = "older ones were let go"
 		}
-	} else if records, box.BottomRight = p.following(room), "following"; len(records) > 0 {
-		cursor = records[len(records)-1]
+	} else {
+		records = p.following(room)
+		box.BottomRight = "following"
+		if len(records) > 0 {
+			cursor = records[len(records)-1]
+		}
 	}
 	p.drawn = p.drawn[:0]
 	for _, r := range records {
 		lines := draw(th, inner, r, focused && r == cursor)
 		for _, line := range lines[:min(len(lines), room)] {
-			box.Lines, p.drawn = append(box.Lines, line), append(p.drawn, r)
+			box.Lines = append(box.Lines, line)
+			p.drawn = append(p.drawn, r)
 		}
 	}
 	over := max(0, len(box.Lines)-room)
-	box.Lines, p.drawn = box.Lines[over:], slices.Delete(p.drawn, 0, over)
-	if p.label(&box); len(records) == 0 {
+	box.Lines = box.Lines[over:]
+	p.drawn = slices.Delete(p.drawn, 0, over)
+	p.label(&box)
+	if len(records) == 0 {
 		empty := "Nothing has happened yet. What changes in the browser is listed here as it happens."
 		if box.TopRight != "" {
 			empty = "No event matches yet."
@@ -70,7 +80,8 @@ func (at *pause) inView(room int) []*eventlog.Record {
 	if len(at.records) == 0 {
 		return nil
 	}
-	used, end := 0, at.cursor
+	used := 0
+	end := at.cursor
 	for ; end < len(at.records) && used+linesOf(at.records[end]) <= room; end++ {
 		used += linesOf(at.records[end])
 	}
@@ -88,7 +99,8 @@ func (p *Pane) label(box *paint.Box) {
 	}
 	box.TopRight = strings.Join(filters, " · ")
 	if n := len(p.watches); n > 0 && box.BottomLeft == "" {
-		if box.BottomLeft = "+ " + p.watches[n-1].label; n > 1 {
+		box.BottomLeft = "+ " + p.watches[n-1].label
+		if n > 1 {
 			box.BottomLeft += " and " + strconv.Itoa(n-1) + " more"
 		}
 	}
@@ -125,7 +137,9 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 	if width < 46 {
 		clock = "15:04"
 	}
-	w, l, count := r.Description(), th.FastLine(width, paint.Plain).Add(paint.Plain, " "), " "
+	w := r.Description()
+	l := th.FastLine(width, paint.Plain).Add(paint.Plain, " ")
+	count := " "
 	if cursor {
 		l = th.FastLine(width, th.Cursor).Add(th.Accent.Bold(true), "›")
 	}
@@ -136,29 +150,35 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 	l.Add(th.Dim, time.UnixMilli(r.Time).Format(clock)+" ")
 	reserve := l.Room() - kindWidth
 	l.Add(kind, string(r.Kind)).Pad(reserve)
-	end, detail := th.Width(count), th.Dim
+	end := th.Width(count)
+	detail := th.Dim
 	share := min(th.Width(w.Detail)+1, (l.Room()-end)*3/5)
 	if w.Detail == "" || r.Kind == eventlog.Console || r.Kind == eventlog.Watched {
 		share = 0
 	} else if r.Kind == "title" || r.Kind == "url" {
 		text, detail = th.Dim, text
 	}
-	if l.Fit(text, w.Subject, end+share, nil); l.Room() > end+3 {
+	l.Fit(text, w.Subject, end+share, nil)
+	if l.Room() > end+3 {
 		l.Fit(detail, " "+w.Detail, end, nil)
 	}
 	lines := []string{l.Right(th.Warn, count).String()}
 	for i, call := range w.Calls[:linesOf(r)-1] {
-		l, branch, style := th.FastLine(width, paint.Plain).Pad(width-len(clock)-2), "├ ", th.Dim
+		l := th.FastLine(width, paint.Plain).Pad(width - len(clock) - 2)
+		branch := "├ "
+		style := th.Dim
 		if i == linesOf(r)-2 {
 			branch = "╰ "
 		}
-		if l.Add(th.Border, branch); call.Failed {
+		l.Add(th.Border, branch)
+		if call.Failed {
 			style = th.Bad
 		}
 		if i == maxCalls && len(w.Calls) > maxCalls+1 {
 			l.Add(th.Dim, "and "+model.Count(len(w.Calls)-maxCalls, "more call"))
 		} else {
-			if l.Fit(th.Owned, call.Method, len(call.Result)+2, nil); l.Room() > 36 || call.Failed {
+			l.Fit(th.Owned, call.Method, len(call.Result)+2, nil)
+			if l.Room() > 36 || call.Failed {
 				l.Fit(style, "  "+call.Text, len(call.Result)+2, nil)
 			}
 			l.Right(style, call.Result+" ")
@@ -170,13 +190,24 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 
 // Hints lists the pane's keys, the most useful first.
 func (p *Pane) Hints() []keymap.Hint {
-	keys, pause := p.app.Keys, "pause"
+	keys := p.app.Keys
+	pause := "pause"
 	if p.paused != nil {
 		pause = "follow"
 	}
 	return []keymap.Hint{
-		keys.Hint("its tab", "accept"), keys.Hint("raw", "raw"), keys.Hint(pause, "pause"), keys.Hint("filter", "filter"),
-		keys.Hint("watch", "watch"), keys.Hint("console", "console"), keys.Hint("this tab", "only_tab"), keys.Hint("kind", "only_kind"),
-		keys.Hint("scroll", "down", "up"), keys.Hint("clear", "clear_events"),
+		keys.Hint("its tab", "accept"),
+		keys.Hint("raw", "raw"),
+		keys.Hint(pause, "pause"),
+		keys.Hint("filter", "filter"),
+		keys.Hint(
+			"watch",
+			"watch",
+		),
+		keys.Hint("console", "console"),
+		keys.Hint("this tab", "only_tab"),
+		keys.Hint("kind", "only_kind"),
+		keys.Hint("scroll", "down", "up"),
+		keys.Hint("clear", "clear_events"),
 	}
 }

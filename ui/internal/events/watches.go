@@ -42,9 +42,13 @@ func watchPrompt(app *state.App, names func() []string, accept func(line string)
 		return slices.DeleteFunc(names(), func(name string) bool { return slices.Contains(model.MirrorEvents, name) })
 	})
 	c := prompt.NewCommand(app, func(line string) []string {
-		return slices.DeleteFunc(slices.Clone(all()), func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(line)) })
+		return slices.DeleteFunc(slices.Clone(all()), func(name string) bool {
+			return !strings.Contains(strings.ToLower(name), strings.ToLower(line))
+		})
 	}, accept)
-	c.Label, c.Verb, c.Hint = "Watch", "watch", "an event, and perhaps a JSON array of its filter arguments"
+	c.Label = "Watch"
+	c.Verb = "watch"
+	c.Hint = "an event, and perhaps a JSON array of its filter arguments"
 	return c
 }
 
@@ -54,7 +58,8 @@ func (p *Pane) watchTyped(line string) {
 	switch {
 	case args != "" && json.Unmarshal([]byte(args), &spec.Args) != nil:
 		p.app.ShowError(`After the event's name comes a JSON array, such as [{"url":[{"hostSuffix":"example.com"}]}]`)
-	case slices.Contains(model.MirrorEvents, name), slices.ContainsFunc(p.watches, func(w *watch) bool { return w.label == line }):
+	case slices.Contains(model.MirrorEvents, name),
+		slices.ContainsFunc(p.watches, func(w *watch) bool { return w.label == line }):
 		p.app.ShowInfo(name + " is listed already")
 	default:
 		p.start(p.app.Client, spec, &watch{label: line})
@@ -85,7 +90,9 @@ func (p *Pane) start(client *bridge.Client, spec bridge.WatchSpec, w *watch) {
 				p.app.ShowJobError(err.Error())
 				return
 			}
-			w.Watch, p.watches, p.paused = handle, append(p.watches, w), nil
+			w.Watch = handle
+			p.watches = append(p.watches, w)
+			p.paused = nil
 			p.app.ShowSuccess("Watching " + w.label + " · " + p.app.Keys.Key("unwatch") + " stops a watch")
 			p.read(w, 0)
 		}
@@ -125,7 +132,8 @@ func (p *Pane) addBatch(w *watch, batch bridge.Batch) {
 		var from *model.Browser
 		for _, b := range p.app.Mirror.State.Browsers {
 			if b.Name == entry.Browser {
-				from, e.Browser = b, b.ID
+				from = b
+				e.Browser = b.ID
 			}
 		}
 		p.log.add(eventlog.FromWatch(e, from, entry.Tab, entry.Level, entry.Text))
@@ -160,5 +168,7 @@ func (p *Pane) pickWatch() {
 		p.app.ShowError("No watch has been added: " + p.app.Keys.Key("watch") + " adds one")
 		return
 	}
-	picker.Open(p.app, &picker.Picker{Source: picker.Items(items), Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64})
+	picker.Open(p.app, &picker.Picker{
+		Source: picker.Items(items), Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64,
+	})
 }

@@ -33,7 +33,8 @@ type contents struct {
 // load reads a layout as a job, so that keys typed ahead wait for its tabs.
 func (s *screen) load(e layout.Entry, earlier int) {
 	c := &contents{entry: e, earlier: earlier}
-	s.open, s.treeFocused = c, false
+	s.open = c
+	s.treeFocused = false
 	s.app.StartJob(func(context.Context, func(intent.Progress)) state.Callback {
 		l, err := s.app.Client.Library().Load(e.Name, earlier)
 		t := tree.New(&model.State{Browsers: []*model.Browser{l.Browser()}})
@@ -41,10 +42,14 @@ func (s *screen) load(e layout.Entry, earlier int) {
 		t.UnfoldAll()
 		t.Step(-keymap.Far)
 		return func() {
-			if c.err = err; err != nil {
+			c.err = err
+			if err != nil {
 				return
 			}
-			c.layout, c.tree, t.Name, t.Status = l, t, title(e), c.tabStatus
+			c.layout = l
+			c.tree = t
+			t.Name = title(e)
+			t.Status = c.tabStatus
 			if isBackup(e) {
 				t.Name = "Backup of " + model.Clean(e.Browser) + ", " + t.Name
 			} else if e.Versions > 1 {
@@ -56,7 +61,9 @@ func (s *screen) load(e layout.Entry, earlier int) {
 }
 
 func (c *contents) compare(b *model.Browser) {
-	if c.difference, c.summary = (layout.Difference{}), "No browser is connected to compare it with"; b != nil {
+	c.difference = (layout.Difference{})
+	c.summary = "No browser is connected to compare it with"
+	if b != nil {
 		c.difference = c.layout.Compare(b)
 		c.summary = c.difference.Summary()
 	}

@@ -54,12 +54,16 @@ func (s *screen) list(name string, then func()) {
 		layouts, err := s.app.Client.Library().List()
 		backups, failure := s.app.Client.Backups(ctx)
 		return func() {
-			s.entries, s.texts, s.open = slices.Concat(layouts, backups), nil, nil
+			s.entries = slices.Concat(layouts, backups)
+			s.texts = nil
+			s.open = nil
 			if name != "" {
-				s.search, s.treeFocused = "", false
+				s.search = ""
+				s.treeFocused = false
 				s.cursor = max(0, slices.IndexFunc(s.entries, func(e layout.Entry) bool { return e.Name == name }))
 			}
-			if s.applySearch(); then != nil {
+			s.applySearch()
+			if then != nil {
 				then()
 			}
 			if err = errors.Join(err, failure); err != nil {
@@ -78,7 +82,8 @@ func (s *screen) applySearch() {
 			return !strings.Contains(name, word) && !strings.Contains(s.texts[e.Name], word)
 		})
 	})
-	if s.step(0); len(words) > 0 && s.texts == nil {
+	s.step(0)
+	if len(words) > 0 && s.texts == nil {
 		s.index()
 	}
 }
@@ -110,8 +115,10 @@ func (s *screen) index() {
 }
 
 func (s *screen) step(lines int) {
-	if s.cursor = max(0, min(s.cursor+lines, len(s.shown)-1)); len(s.shown) == 0 {
-		s.open, s.treeFocused = nil, false
+	s.cursor = max(0, min(s.cursor+lines, len(s.shown)-1))
+	if len(s.shown) == 0 {
+		s.open = nil
+		s.treeFocused = false
 	} else if e := s.shown[s.cursor]; s.open == nil || s.open.entry.Name != e.Name {
 		s.load(e, 0)
 	}
@@ -137,7 +144,8 @@ func (s *screen) Do(action keymap.Action) {
 		s.back()
 	case "filter":
 		prompt.Search(s.app, "a layout's name, or a tab in it", s.search, func(text string) error {
-			s.search, s.cursor = text, 0
+			s.search = text
+			s.cursor = 0
 			s.applySearch()
 			return nil
 		})
@@ -201,7 +209,8 @@ func (s *screen) onEntry(action keymap.Action) {
 }
 
 func (s *screen) delete(e layout.Entry) {
-	what, warning := "“"+e.Name+"”", "It has "+model.Count(e.Tabs, "tab")
+	what := "“" + e.Name + "”"
+	warning := "It has " + model.Count(e.Tabs, "tab")
 	if isBackup(e) {
 		what = "the backup of " + title(e)
 	}
@@ -214,7 +223,8 @@ func (s *screen) delete(e layout.Entry) {
 			s.app.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 				_, err := s.app.Client.Delete(ctx, e.Name)
 				return func() {
-					if s.list("", nil); err != nil {
+					s.list("", nil)
+					if err != nil {
 						s.app.ShowJobError(err.Error())
 					} else {
 						s.app.ShowSuccess("Deleted " + what)

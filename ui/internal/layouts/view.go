@@ -39,25 +39,39 @@ func (s *screen) Body(th *paint.Theme, width, height int) string {
 func (s *screen) drawList(th *paint.Theme, width, height int) string {
 	s.height = height - 2
 	s.top = max(0, s.cursor+1-s.height, min(s.top, s.cursor, len(s.shown)-s.height))
-	box := paint.Box{Width: width, Title: "Layouts and backups", Focused: !s.treeFocused, Offset: s.top, Total: len(s.shown), BottomLeft: "no backup yet"}
+	box := paint.Box{
+		Width:      width,
+		Title:      "Layouts and backups",
+		Focused:    !s.treeFocused,
+		Offset:     s.top,
+		Total:      len(s.shown),
+		BottomLeft: "no backup yet",
+	}
 	if at := slices.IndexFunc(s.entries, isBackup); at >= 0 {
-		if box.BottomLeft = "newest backup: just now"; time.Since(s.entries[at].Saved) >= time.Minute {
+		box.BottomLeft = "newest backup: just now"
+		if time.Since(s.entries[at].Saved) >= time.Minute {
 			box.BottomLeft = "newest backup: " + model.Age(time.Since(s.entries[at].Saved)) + " ago"
 		}
 	}
 	empty := "Nothing is saved yet. " + s.app.Keys.Key("save") + " saves open tabs as a layout."
 	if s.search != "" {
-		box.TopRight, empty = "/"+s.search, "No layout has that in its name or its tabs."
+		box.TopRight = "/" + s.search
+		empty = "No layout has that in its name or its tabs."
 	}
 	if len(s.shown) == 0 {
 		box.Lines = th.Paragraph(th.Dim, empty, width-2)
 	}
 	for i := s.top; i < min(len(s.shown), s.top+s.height); i++ {
 		const ageWidth = 6
-		e, l := s.shown[i], th.ListRow(width-2, i == s.cursor)
-		size, badge, style := " "+model.Count(e.Tabs, "tab"), "", th.Good
+		e := s.shown[i]
+		l := th.ListRow(width-2, i == s.cursor)
+		size := " " + model.Count(e.Tabs, "tab")
+		badge := ""
+		style := th.Good
 		if e.Problem != "" {
-			size, badge, style = "", " unreadable", th.Bad
+			size = ""
+			badge = " unreadable"
+			style = th.Bad
 		} else if e.Recovery {
 			badge = " ★"
 		}
@@ -78,19 +92,23 @@ func (s *screen) drawList(th *paint.Theme, width, height int) string {
 }
 
 func (s *screen) drawContents(th *paint.Theme, width, height int) string {
-	c, box := s.open, paint.Box{Width: width}
+	c := s.open
+	box := paint.Box{Width: width}
 	if c == nil || c.tree == nil {
 		if c != nil && c.err != nil {
-			box.Title, box.Lines = title(c.entry), th.Paragraph(th.Bad, model.Clean(c.err.Error()), width-2)
+			box.Title = title(c.entry)
+			box.Lines = th.Paragraph(th.Bad, model.Clean(c.err.Error()), width-2)
 		}
 		return th.Box(box.Sized(height - 2))
 	}
-	box.Title, box.Lines = "Compared with what is open", th.Paragraph(th.Text, c.summary, width-2)
+	box.Title = "Compared with what is open"
+	box.Lines = th.Paragraph(th.Text, c.summary, width-2)
 	if len(s.app.Mirror.State.Browsers) > 1 {
 		box.Title = "Restores to " + model.Clean(s.app.CurrentBrowser().Name) + ", the cursor's browser"
 	}
 	if c.entry.Recovery {
-		box.Lines = append(box.Lines, th.Paragraph(th.Good, "★ What there is to recover after a crash or a quit", width-2)...)
+		const note = "★ What there is to recover after a crash or a quit"
+		box.Lines = append(box.Lines, th.Paragraph(th.Good, note, width-2)...)
 	}
 	c.tree.Focused = s.treeFocused
 	if rest := height - len(box.Lines) - 2; rest >= 5 {
@@ -120,9 +138,15 @@ func (s *screen) Draw(f *paint.Frame) {
 		} else if c.tree.Filter() != "" {
 			restore.Text += " " + strconv.Itoa(c.tree.ShownCount()) + " shown"
 		}
-		hints = slices.Concat([]keymap.Hint{restore, keys.Hint("its tabs", "accept")}, hints, []keymap.Hint{keys.Hint("search", "filter"), keys.Hint("delete", "delete_layout")})
+		hints = slices.Insert(hints, 0, restore, keys.Hint("its tabs", "accept"))
+		hints = append(hints, keys.Hint("search", "filter"), keys.Hint("delete", "delete_layout"))
 		if s.treeFocused {
-			hints = []keymap.Hint{restore, keys.Hint("mark", "mark"), keys.Hint("filter", "filter"), keys.Hint("fold", "fold", "unfold")}
+			hints = []keymap.Hint{
+				restore,
+				keys.Hint("mark", "mark"),
+				keys.Hint("filter", "filter"),
+				keys.Hint("fold", "fold", "unfold"),
+			}
 		}
 		if c.entry.Versions > 1 {
 			hints = append(hints, keys.Hint("versions", "earlier", "later"))

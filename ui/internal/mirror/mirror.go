@@ -56,8 +56,10 @@ type Mirror struct {
 
 // Next returns a function that waits for the next batch. Call it off the UI's goroutine.
 func (m *Mirror) Next(ctx context.Context, client *bridge.Client) func() Batch {
-	fresh, pause := m.outOfSync || m.Err != nil, minInterval-time.Since(m.last)
-	if m.last = time.Now().Add(max(0, pause)); m.Err != nil {
+	fresh := m.outOfSync || m.Err != nil
+	pause := minInterval - time.Since(m.last)
+	m.last = time.Now().Add(max(0, pause))
+	if m.Err != nil {
 		pause = retryDelay
 	}
 	return func() Batch {
@@ -81,14 +83,18 @@ func Read(update bridge.Update, err error) Batch {
 				continue
 			}
 		case model.TabCreated, model.TabMoved, model.TabAttached:
-			change.Tab, batch.ChangesRows = e.Tab(), true
+			change.Tab = e.Tab()
+			batch.ChangesRows = true
 		case model.GroupCreated, model.GroupUpdated, model.GroupMoved:
 			var g model.Group
 			_ = e.Decode(&g)
-			if change.Group, batch.ChangesRows = g.ID, true; e.Name == model.GroupUpdated {
+			change.Group = g.ID
+			batch.ChangesRows = true
+			if e.Name == model.GroupUpdated {
 				change.Updated = &g
 			}
-		case model.TabDetached, model.TabRemoved, model.TabReplaced, model.GroupRemoved, model.WindowCreated, model.WindowRemoved:
+		case model.TabDetached, model.TabRemoved, model.TabReplaced,
+			model.GroupRemoved, model.WindowCreated, model.WindowRemoved:
 			batch.ChangesRows = true
 			continue
 		default:
@@ -103,11 +109,15 @@ func Read(update bridge.Update, err error) Batch {
 
 // Apply applies a batch. If that contradicts the state, Next asks for a snapshot.
 func (m *Mirror) Apply(batch Batch) {
-	if m.Answered, m.Err = true, batch.Err; m.Err != nil {
+	m.Answered = true
+	m.Err = batch.Err
+	if m.Err != nil {
 		return
 	}
-	if m.Seq = batch.Seq; batch.State != nil {
-		m.State, m.outOfSync = *batch.State, false
+	m.Seq = batch.Seq
+	if batch.State != nil {
+		m.State = *batch.State
+		m.outOfSync = false
 		m.State.Browsers = slices.DeleteFunc(m.State.Browsers, func(b *model.Browser) bool {
 			return m.Only != "" && b.ID != m.Only && !strings.EqualFold(b.Name, m.Only)
 		})

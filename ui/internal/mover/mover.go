@@ -38,7 +38,8 @@ func Open(app *state.App, part tree.BrowserTabs, label string, move func(intent.
 // the same one if that still exists.
 func (m *mover) RowsChanged() {
 	b := m.app.Mirror.State.Browser(m.part.Browser.ID)
-	if b == nil || b.Run != m.part.Browser.Run || slices.ContainsFunc(m.part.Tabs, func(t *model.Tab) bool { return b.Tab(t.ID) == nil }) {
+	closed := func(t *model.Tab) bool { return b.Tab(t.ID) == nil }
+	if b == nil || b.Run != m.part.Browser.Run || slices.ContainsFunc(m.part.Tabs, closed) {
 		m.close()
 		m.app.ShowError("Nothing was moved: a tab that you were moving has closed")
 		return
@@ -47,8 +48,11 @@ func (m *mover) RowsChanged() {
 	for _, t := range m.part.Tabs {
 		moving[b.Follow(t.ID)] = true
 	}
-	m.part = tree.BrowserTabs{Browser: b, Tabs: slices.DeleteFunc(slices.Collect(b.Tabs()), func(t *model.Tab) bool { return !moving[t.ID] })}
-	was, drops, here := m.dropLine.Drop, []intent.Drop(nil), 0
+	tabs := slices.DeleteFunc(slices.Collect(b.Tabs()), func(t *model.Tab) bool { return !moving[t.ID] })
+	m.part = tree.BrowserTabs{Browser: b, Tabs: tabs}
+	was := m.dropLine.Drop
+	var drops []intent.Drop
+	here := 0
 	if len(m.part.Tabs) > 0 {
 		drops, here = intent.Drops(b, m.part.Tabs)
 	}
@@ -65,11 +69,16 @@ func (m *mover) RowsChanged() {
 			here = min(m.at, len(drops)-1)
 		}
 	}
-	m.drops, m.dropLine.Browser, m.dropLine.Moving = drops, b, moving
+	m.drops = drops
+	m.dropLine.Browser = b
+	m.dropLine.Moving = moving
 	m.goTo(here)
 }
 
-func (m *mover) goTo(at int) { m.at, m.dropLine.Drop = at, m.drops[at] }
+func (m *mover) goTo(at int) {
+	m.at = at
+	m.dropLine.Drop = m.drops[at]
+}
 
 func (m *mover) close() {
 	m.app.Tree.DropLine = nil
@@ -102,7 +111,8 @@ func (m *mover) step(n int, stop func(at int) bool) {
 
 func (m *mover) opensHeading(at int) bool {
 	_, folded := m.app.Tree.FoldedOver(m.part.Browser, m.drops[at])
-	p, before := m.drops[at], m.drops[max(0, at-1)]
+	p := m.drops[at]
+	before := m.drops[max(0, at-1)]
 	return at == 0 || folded || p.Window != before.Window || p.Group != model.NoGroup && p.Group != before.Group
 }
 
@@ -127,13 +137,23 @@ func (m *mover) Do(action keymap.Action) {
 }
 
 func (m *mover) Draw(f *paint.Frame) {
-	b, keys := m.part.Browser, m.app.Keys
+	b := m.part.Browser
+	keys := m.app.Keys
 	l := f.Line(f.Cols, paint.Plain).Add(f.Accent.Bold(true), " Move ").Fit(f.Text, m.dropLine.Label, f.Cols/2, nil)
 	l.Add(f.Dim, " to ").Add(f.Text, b.WindowLabel(m.dropLine.Window))
 	if g := b.Groups[m.dropLine.Group]; g != nil {
 		l.Add(f.Dim, ", into ").Add(f.GroupText(g.Color), g.Label())
 	}
 	f.Lines[f.StatusRow()] = l.String()
-	f.Footer(keys.Hint("drop here", "accept"), keys.Hint("place", "down", "up"),
-		keys.Hint("group or window", "next_heading", "previous_heading"), keys.Hint("ends", "top", "bottom"), keys.Hint("cancel", "back"))
+	f.Footer(
+		keys.Hint("drop here", "accept"),
+		keys.Hint("place", "down", "up"),
+		keys.Hint(
+			"group or window",
+			"next_heading",
+			"previous_heading",
+		),
+		keys.Hint("ends", "top", "bottom"),
+		keys.Hint("cancel", "back"),
+	)
 }

@@ -35,7 +35,8 @@ func (f *Frame) OverlayArea(width, height int) image.Rectangle {
 func (f *Frame) DrawOverlay(at image.Point, b Box) {
 	b.Focused = true
 	lines := strings.Split(withoutFillers(f.Box(b)), "\n")
-	x, width := at.X, b.Width
+	x := at.X
+	width := b.Width
 	if x > 0 {
 		for i, line := range lines {
 			lines[i] = " " + line + " "

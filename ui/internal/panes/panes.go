@@ -51,7 +51,8 @@ type Panes struct {
 // New returns the panes. Names lists the events that can be watched, and general
 // does the actions that are the same in every pane.
 func New(app *state.App, names func() []string, general func(keymap.Action)) *Panes {
-	p, page := &Panes{app: app, general: general}, preview.New(app)
+	p := &Panes{app: app, general: general}
+	page := preview.New(app)
 	p.events = &pane{content: events.New(app, names), all: p, keys: keymap.Events}
 	p.preview = &pane{content: page, all: p, keys: keymap.Preview}
 	app.OnUpdate = append(app.OnUpdate, func() { page.Track(p.preview.shown) })
@@ -81,8 +82,10 @@ func (p *Panes) enter(side *pane) {
 	if p.focus != nil {
 		p.app.Close(p.focus)
 	}
-	if p.focus = side; side != nil {
-		side.shown, side.toggled = true, side.toggled || !side.shown
+	p.focus = side
+	if side != nil {
+		side.toggled = side.toggled || !side.shown
+		side.shown = true
 		p.app.Push(side)
 	}
 }
@@ -95,7 +98,9 @@ func (p *Panes) Do(binding keymap.Binding) {
 	}
 	switch binding.Action {
 	case "events", "preview":
-		if side.shown, side.toggled = !side.shown, true; p.focus == side {
+		side.shown = !side.shown
+		side.toggled = true
+		if p.focus == side {
 			p.Leave()
 		}
 	case "next_pane":
@@ -110,7 +115,8 @@ func (p *Panes) Do(binding keymap.Binding) {
 
 // step goes round the panes that are shown. With none, it shows the events.
 func (p *Panes) step(direction int) {
-	round := slices.DeleteFunc([]*pane{nil, p.events, p.preview}, func(side *pane) bool { return side != nil && !side.shown })
+	hidden := func(side *pane) bool { return side != nil && !side.shown }
+	round := slices.DeleteFunc([]*pane{nil, p.events, p.preview}, hidden)
 	if len(round) == 1 {
 		round = append(round, p.events)
 	}

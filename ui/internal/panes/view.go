@@ -22,7 +22,8 @@ func (p *Panes) View(th *paint.Theme, body image.Rectangle) string {
 }
 
 func (p *Panes) divide(th *paint.Theme, body image.Rectangle, crowded bool) string {
-	p.events.area, p.preview.area = image.Rectangle{}, image.Rectangle{}
+	p.events.area = image.Rectangle{}
+	p.preview.area = image.Rectangle{}
 	width, height := body.Dx(), body.Dy()
 	switch {
 	case p.Shown() && width >= besideWidth:

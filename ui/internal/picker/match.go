@@ -50,7 +50,9 @@ func (m *matcher) rank(typed string, count int, text func(int) string) []int {
 			m.matching[i] = i
 		}
 	}
-	if m.typed, m.words = typed, strings.Fields(typed); len(m.words) == 0 {
+	m.typed = typed
+	m.words = strings.Fields(typed)
+	if len(m.words) == 0 {
 		return slices.Clone(m.matching)
 	}
 	if m.texts == nil {
@@ -67,7 +69,8 @@ func (m *matcher) rank(typed string, count int, text func(int) string) []int {
 	kept := m.matching[:0]
 	for i, item := range m.matching {
 		if fit := fits[i]; fit != absent {
-			byFit[fit], kept = append(byFit[fit], item), append(kept, item)
+			byFit[fit] = append(byFit[fit], item)
+			kept = append(kept, item)
 		}
 	}
 	m.matching = kept
@@ -149,7 +152,8 @@ func (m *matcher) find(text string) (spans [][2]int) {
 	if len(m.words) == 0 {
 		return nil
 	}
-	chars, hit := util.ToChars([]byte(text)), map[int]bool{}
+	chars := util.ToChars([]byte(text))
+	hit := map[int]bool{}
 	for _, word := range m.words {
 		result, positions := m.match(&chars, word, true)
 		for i := result.Start; positions == nil && i >= 0 && i < result.End; i++ {

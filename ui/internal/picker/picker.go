@@ -82,13 +82,16 @@ type Picker struct {
 
 // Open shows a picker.
 func Open(app *state.App, p *Picker) {
-	p.app, p.matcher.fuzzy = app, p.Fuzzy
+	p.app = app
+	p.matcher.fuzzy = p.Fuzzy
 	p.filter()
 	app.Push(p)
 }
 
 func (p *Picker) filter() {
-	p.order, p.cursor, p.top = p.matcher.rank(p.field.Text(), p.Count, p.Text), 0, 0
+	p.order = p.matcher.rank(p.field.Text(), p.Count, p.Text)
+	p.cursor = 0
+	p.top = 0
 }
 
 func (p *Picker) length() int {
@@ -99,7 +102,8 @@ func (p *Picker) length() int {
 }
 
 func (p *Picker) item(line int) Item {
-	if line -= p.length() - len(p.order); line < 0 {
+	line -= p.length() - len(p.order)
+	if line < 0 {
 		return p.FromInput(p.field.Text())
 	}
 	return p.Item(p.order[line])

@@ -19,7 +19,8 @@ func (p *Picker) Draw(f *paint.Frame) {
 	if p.FullScreen {
 		area = image.Rect(0, 0, f.Cols, f.StatusRow())
 	}
-	inner, height := area.Dx()-2, max(1, area.Dy()-2-head)
+	inner := area.Dx() - 2
+	height := max(1, area.Dy()-2-head)
 	p.list = image.Rect(area.Min.X, area.Min.Y+1+head, area.Max.X, area.Min.Y+1+head+height)
 	p.top = max(p.cursor+1-height, min(p.top, p.cursor))
 	box := paint.Box{Width: area.Dx(), Title: p.Title, BottomLeft: p.Note, Offset: p.top, Total: head + p.length()}
@@ -62,7 +63,9 @@ func (p *Picker) drawItem(f *paint.Frame, l *paint.Line, item Item, highlight bo
 	if reserve := l.Room() - p.KeysWidth; p.KeysWidth > 0 {
 		l.Fit(f.Accent.Bold(true), item.Keys, reserve+1, nil).Pad(reserve)
 	}
-	style, suffix, detail := f.Text, 1, min(p.DetailWidth, l.Room()/2)
+	style := f.Text
+	suffix := 1
+	detail := min(p.DetailWidth, l.Room()/2)
 	if item.Color != "" {
 		l.Add(f.GroupText(item.Color), "┃ ")
 	} else if p.ColorColumn {

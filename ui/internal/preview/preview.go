@@ -44,7 +44,10 @@ func (p *Pane) Track(shown bool) {
 	if r := p.app.Tree.Row(); r != nil && shown {
 		now = target{key: r.Key(), offline: p.app.Mirror.Err != nil}
 		if t := r.Tab; t != nil {
-			now.url, now.loading, now.asleep, now.frozen = t.Address(), t.Loading(), t.Asleep(), t.Frozen
+			now.url = t.Address()
+			now.loading = t.Loading()
+			now.asleep = t.Asleep()
+			now.frozen = t.Frozen
 		} else {
 			now.tabs = p.app.Tree.ShownCount()
 		}
@@ -73,14 +76,16 @@ func (p *Pane) wait() {
 }
 
 func (p *Pane) read() {
-	r, generation := p.app.Tree.Row(), p.generation
+	r := p.app.Tree.Row()
+	generation := p.generation
 	switch {
 	case r == nil || r.Key() != p.wanted.key:
 	case r.Tab == nil:
 		p.show(summary(p.app.Tree.TabsOf(r).Tabs))
 	default:
 		p.text.count = "reading…"
-		client, id := p.app.Client.On(r.Browser.ID), r.Tab.ID
+		client := p.app.Client.On(r.Browser.ID)
+		id := r.Tab.ID
 		p.app.Go(func(ctx context.Context) state.Callback {
 			page, err := client.Peek(ctx, id)
 			read := pageText(page)
@@ -119,5 +124,9 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 // Hints lists the pane's keys, the most useful first.
 func (p *Pane) Hints() []keymap.Hint {
 	keys := p.app.Keys
-	return []keymap.Hint{keys.Hint("scroll", "down", "up"), keys.Hint("top, links", "top", "bottom"), keys.Hint("read again", "reread")}
+	return []keymap.Hint{
+		keys.Hint("scroll", "down", "up"),
+		keys.Hint("top, links", "top", "bottom"),
+		keys.Hint("read again", "reread"),
+	}
 }

@@ -46,7 +46,8 @@ func pageText(page wire.Page) (t text) {
 		headings[h.Text] = true
 	}
 	for line := range strings.Lines(page.Text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "", line == page.Title && len(t.paragraphs) == 0:
 		case headings[line]:
 			t.add(heading, line, "")
@@ -82,13 +83,16 @@ func problem(err error) (t text) {
 
 // summary tells which sites a heading's tabs are on.
 func summary(tabs []*model.Tab) (t text) {
-	sites, asleep := map[string]int{}, 0
+	sites := map[string]int{}
+	asleep := 0
 	for _, tab := range tabs {
-		if sites[tab.Text().Host]++; tab.Asleep() {
+		sites[tab.Text().Host]++
+		if tab.Asleep() {
 			asleep++
 		}
 	}
-	for _, site := range slices.SortedFunc(maps.Keys(sites), func(x, y string) int { return cmp.Or(sites[y]-sites[x], cmp.Compare(x, y)) }) {
+	mostTabsFirst := func(x, y string) int { return cmp.Or(sites[y]-sites[x], cmp.Compare(x, y)) }
+	for _, site := range slices.SortedFunc(maps.Keys(sites), mostTabsFirst) {
 		t.add(entry, site, model.Count(sites[site], "tab"))
 	}
 	t.count = fmt.Sprintf("%s · %d asleep", model.Count(len(tabs), "tab"), asleep)

@@ -26,7 +26,10 @@ type Command struct {
 // NewCommand returns a command line. Complete lists what the last word of a line
 // could be, and is called on other goroutines.
 func NewCommand(app *state.App, complete func(line string) []string, run func(line string)) *Command {
-	return &Command{complete: complete, Prompt: Prompt{App: app, Label: ":", Verb: "run", Hint: "a tabtiller command", Accept: run}}
+	return &Command{
+		complete: complete,
+		Prompt:   Prompt{App: app, Label: ":", Verb: "run", Hint: "a tabtiller command", Accept: run},
+	}
 }
 
 // Open shows the line, empty.
@@ -43,7 +46,8 @@ func (c *Command) change(line string) {
 
 // suggest lists completions without holding up the keys, one request at a time.
 func (c *Command) suggest() {
-	if c.completions = (completions{}); c.loading {
+	c.completions = completions{}
+	if c.loading {
 		return
 	}
 	line := c.Text()
@@ -51,7 +55,8 @@ func (c *Command) suggest() {
 	c.App.Go(func(context.Context) state.Callback {
 		words := c.complete(line)
 		return func() {
-			if c.loading = false; c.cycling() {
+			c.loading = false
+			if c.cycling() {
 				return
 			}
 			if c.Text() == line {
@@ -71,7 +76,8 @@ func (c *Command) Do(action keymap.Action) {
 		c.App.Close(c)
 	case action == "accept":
 		c.App.Close(c)
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			c.history = append(slices.DeleteFunc(c.history, func(old string) bool { return old == line }), line)
 			c.Accept(line)
 		}
@@ -85,7 +91,8 @@ func (c *Command) Do(action keymap.Action) {
 			words := c.complete(line)
 			return func() {
 				c.offer(c.Text(), words)
-				if c.Set(c.cycle(c.Text(), 1)); len(words) == 1 {
+				c.Set(c.cycle(c.Text(), 1))
+				if len(words) == 1 {
 					c.suggest()
 				}
 			}

@@ -21,7 +21,8 @@ type completions struct {
 func lastWord(line string) (start int) {
 	quoted := false
 	for i, r := range line {
-		if quoted = quoted != (r == '"'); r == ' ' && !quoted {
+		quoted = quoted != (r == '"')
+		if r == ' ' && !quoted {
 			start = i + 1
 		}
 	}
@@ -42,7 +43,9 @@ func (c *completions) cycle(line string, direction int) string {
 	c.chosen = (c.chosen-1+direction+len(c.words))%len(c.words) + 1
 	word, _, _ := strings.Cut(c.words[c.chosen-1], "\t")
 	if len(c.words) == 1 {
-		if c.words, c.chosen = nil, 0; !strings.HasSuffix(word, ":") {
+		c.words = nil
+		c.chosen = 0
+		if !strings.HasSuffix(word, ":") {
 			word += " "
 		}
 	}
@@ -55,7 +58,8 @@ func (c *completions) list(f *paint.Frame) {
 	if n <= 0 {
 		return
 	}
-	box, column := paint.Box{Width: min(f.Cols, 100), Offset: max(0, c.chosen-n), Total: len(c.words)}, 0
+	box := paint.Box{Width: min(f.Cols, 100), Offset: max(0, c.chosen-n), Total: len(c.words)}
+	column := 0
 	for _, entry := range c.words[box.Offset : box.Offset+n] {
 		word, _, _ := strings.Cut(entry, "\t")
 		column = max(column, f.Width(word)+4)

@@ -66,7 +66,8 @@ func (p *filter) Type(msg tea.Msg) {
 }
 
 func (p *filter) apply() {
-	if p.Problem = p.App.Tree.SetFilter(p.Text()); p.Problem == nil {
+	p.Problem = p.App.Tree.SetFilter(p.Text())
+	if p.Problem == nil {
 		p.App.Tree.FirstTab()
 	}
 }
@@ -125,6 +126,7 @@ func (p *filter) values(name string) (values []string) {
 
 func (p *filter) Draw(f *paint.Frame) {
 	keys := p.App.Keys
-	p.draw(f, model.Count(p.App.Tree.ShownCount(), "tab"), keys.Hint("complete", "complete"), keys.Hint("cursor", "next", "previous"))
+	count := model.Count(p.App.Tree.ShownCount(), "tab")
+	p.draw(f, count, keys.Hint("complete", "complete"), keys.Hint("cursor", "next", "previous"))
 	p.list(f)
 }

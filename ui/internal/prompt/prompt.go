@@ -35,7 +35,8 @@ func (p *Prompt) Keys() keymap.Mode { return keymap.Typing }
 func (p *Prompt) Do(action keymap.Action) {
 	switch action {
 	case "back":
-		if p.App.Close(p); p.Cancel != nil {
+		p.App.Close(p)
+		if p.Cancel != nil {
 			p.Cancel()
 		}
 	case "accept":
@@ -43,7 +44,8 @@ func (p *Prompt) Do(action keymap.Action) {
 			p.Problem = p.Check(p.Text())
 		}
 		if p.Problem == nil {
-			if p.App.Close(p); p.Accept != nil {
+			p.App.Close(p)
+			if p.Accept != nil {
 				p.Accept(p.Text())
 			}
 		}
@@ -53,7 +55,8 @@ func (p *Prompt) Do(action keymap.Action) {
 // Type implements state.TextHandler.
 func (p *Prompt) Type(msg tea.Msg) {
 	if p.Field.Type(msg) {
-		if p.Problem = nil; p.Changed != nil {
+		p.Problem = nil
+		if p.Changed != nil {
 			p.Problem = p.Changed(p.Text())
 		}
 	}

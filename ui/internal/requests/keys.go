@@ -21,7 +21,8 @@ func (r *Requests) Guide() {
 		return
 	}
 	stop, cancel := context.WithCancel(context.Background())
-	browser, session := app.CurrentBrowser().ID, app.Session
+	browser := app.CurrentBrowser().ID
+	session := app.Session
 	r.started = &startedAdoption{session, cancel}
 	// Not StartJob: this lasts as long as the person takes, and keys must not wait for it.
 	app.Go(func(ctx context.Context) state.Callback {
@@ -39,7 +40,8 @@ func (r *Requests) Guide() {
 			case err != nil:
 				app.ShowError(err.Error())
 			case b != nil && b.Tab(id) != nil:
-				app.ShowSuccess("Adopted " + intent.Name([]*model.Tab{b.Tab(id)}) + " into " + session + " · " + app.Keys.Key("release") + " releases it")
+				name := intent.Name([]*model.Tab{b.Tab(id)})
+				app.ShowSuccess("Adopted " + name + " into " + session + " · " + app.Keys.Key("release") + " releases it")
 			}
 		}
 	})
@@ -91,7 +93,9 @@ func (r *Requests) Pick(s tree.Selection) bool {
 }
 
 func (r *Requests) lend(a *model.Adoption, tab *model.Tab) {
-	id, tabID, name := a.ID, tab.ID, intent.Name([]*model.Tab{tab})
+	id := a.ID
+	tabID := tab.ID
+	name := intent.Name([]*model.Tab{tab})
 	pick := func(ctx context.Context) error { return r.app.Client.Pick(ctx, id, tabID) }
 	if r.startedHere(a) {
 		r.send("", pick)
@@ -118,7 +122,9 @@ func (r *Requests) Cancel() {
 		r.started.cancel()
 	} else if a := r.ready(); a != nil {
 		id := a.ID
-		r.send("Cancelled the adoption for “"+a.Session+"”", func(ctx context.Context) error { return r.app.Client.CancelAdoption(ctx, id) })
+		r.send("Cancelled the adoption for “"+a.Session+"”", func(ctx context.Context) error {
+			return r.app.Client.CancelAdoption(ctx, id)
+		})
 	}
 }
 
@@ -135,12 +141,19 @@ func (r *Requests) Answer() {
 	p := *r.prompt
 	answer := func(allow bool, done string) func() {
 		return func() {
-			r.send(done+p.Site+" for “"+p.Session+"”", func(ctx context.Context) error { return r.app.Client.Answer(ctx, p.ID, allow) })
+			r.send(done+p.Site+" for “"+p.Session+"”", func(ctx context.Context) error {
+				return r.app.Client.Answer(ctx, p.ID, allow)
+			})
 		}
 	}
 	dialog.Open(r.app, &dialog.Dialog{
-		Title: "Let “" + p.Session + "” use this site?", Lines: []string{p.Site, "", "It wants to open " + p.Page}, Wrap: true,
+		Title:    "Let “" + p.Session + "” use this site?",
+		Lines:    []string{p.Site, "", "It wants to open " + p.Page},
+		Wrap:     true,
 		Warnings: []string{"Until its session ends, it can open, read and drive pages there, with your logins."},
-		Verb:     "allow", Yes: answer(true, "Allowed "), Refusal: "refuse", No: answer(false, "Refused "),
+		Verb:     "allow",
+		Yes:      answer(true, "Allowed "),
+		Refusal:  "refuse",
+		No:       answer(false, "Refused "),
 	})
 }

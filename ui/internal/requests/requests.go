@@ -62,14 +62,17 @@ func (r *Requests) startedHere(a *model.Adoption) bool {
 }
 
 func (r *Requests) track() {
-	r.adoption, r.prompt, r.more = nil, nil, 0
+	r.adoption = nil
+	r.prompt = nil
+	r.more = 0
 	for _, b := range r.app.Mirror.State.Browsers {
 		if r.app.Mirror.Err != nil {
 			break // They ended with the hub.
 		}
 		for i := range b.Notes.Adoptions {
 			if a := &b.Notes.Adoptions[i]; r.adoption == nil || r.startedHere(a) {
-				r.adoption, r.browser = a, b
+				r.adoption = a
+				r.browser = b
 			}
 		}
 		if r.prompt == nil && len(b.Notes.Prompts) > 0 {
@@ -97,8 +100,9 @@ func (r *Requests) updateVisibility(n *visibility, id string) {
 		return
 	}
 	left := readDelay - min(time.Since(n.since), time.Since(r.app.LastKey))
-	if n.acceptsKeys = n.acceptsKeys || left <= 0; !n.acceptsKeys {
-		r.app.After("notice", left, func() {})
+	n.acceptsKeys = n.acceptsKeys || left <= 0
+	if !n.acceptsKeys {
+		r.app.After("requests", left, func() {})
 	}
 }
 

@@ -17,14 +17,16 @@ func (r *Requests) View(th *paint.Theme, width, height int) (banner string) {
 		box.Lines = th.Paragraph(th.Warn, model.Clean("It wants to open "+p.Page+" with your logins."), width-2)
 		banner = r.drawBox(th, box, min(height, 4), r.promptSeen, r.app.Keys.Hint("answers", "answer"))
 	}
-	if height -= paint.Height(banner); r.adoption != nil && height >= 3 {
+	height -= paint.Height(banner)
+	if r.adoption != nil && height >= 3 {
 		banner = paint.Stack(banner, r.drawAdoption(th, width, height))
 	}
 	return banner
 }
 
 func (r *Requests) drawAdoption(th *paint.Theme, width, height int) string {
-	a, keys := r.adoption, r.app.Keys
+	a := r.adoption
+	keys := r.app.Keys
 	box := paint.Box{Width: width, Title: "Lend a tab to “" + model.Clean(a.Session) + "”", Focused: true}
 	var why, steps []string
 	if !r.startedHere(a) {
@@ -37,7 +39,8 @@ func (r *Requests) drawAdoption(th *paint.Theme, width, height int) string {
 	for i, step := range a.Steps {
 		number := " " + strconv.Itoa(i+1) + " "
 		for _, line := range th.Wrap(model.Clean(step), width-6) {
-			steps, number = append(steps, th.Line(width-2, paint.Plain).Add(th.Accent.Bold(true), number).Add(th.Text, line).String()), "   "
+			steps = append(steps, th.Line(width-2, paint.Plain).Add(th.Accent.Bold(true), number).Add(th.Text, line).String())
+			number = "   "
 		}
 	}
 	progress := th.Paragraph(th.Warn.Bold(true), "● "+model.Clean(a.State), width-2)

@@ -14,10 +14,11 @@ import (
 func (app *App) enqueue(msg tea.Msg) {
 	key, isKey := msg.(tea.KeyPressMsg)
 	app.LastKey = time.Now()
+	waiting := len(app.input) > 0 && len(app.jobs) > 0 && !app.busy()
 	switch {
 	case isKey && key.String() == keymap.Interrupt && !app.Mirror.Answered:
 		app.Quit(nil)
-	case isKey && len(app.input) > 0 && len(app.jobs) > 0 && !app.busy() && (key.String() == keymap.Interrupt || app.action(key) == "back"):
+	case isKey && waiting && (key.String() == keymap.Interrupt || app.action(key) == "back"):
 		app.input = []tea.Msg{msg}
 	default:
 		app.input = append(app.input, msg)
@@ -95,9 +96,11 @@ func (app *App) handle(msg tea.Msg) {
 			clicker.Click(msg.X, msg.Y)
 		}
 	case tea.MouseWheelMsg:
-		direction, action := 1, keymap.Action("down")
+		direction := 1
+		action := keymap.Action("down")
 		if msg.Button == tea.MouseWheelUp {
-			direction, action = -1, "up"
+			direction = -1
+			action = "up"
 		} else if msg.Button != tea.MouseWheelDown {
 			return
 		}
@@ -144,10 +147,12 @@ func (app *App) splitAltKey(key tea.KeyPressMsg) bool {
 		return false
 	}
 	next := key
-	if next.Mod &^= tea.ModAlt; next.Mod == tea.ModShift && next.ShiftedCode != 0 {
+	next.Mod &^= tea.ModAlt
+	if next.Mod == tea.ModShift && next.ShiftedCode != 0 {
 		next.Text = string(next.ShiftedCode)
 	}
-	editing := app.Mode().Keys() == keymap.Typing && slices.Contains([]string{"b", "f", "d", "backspace", "left", "right"}, next.String())
+	wordKeys := []string{"b", "f", "d", "backspace", "left", "right"}
+	editing := app.Mode().Keys() == keymap.Typing && slices.Contains(wordKeys, next.String())
 	if editing || app.changesBrowser(next) && app.Mode().Keys()&keymap.Panes != 0 {
 		return false
 	}

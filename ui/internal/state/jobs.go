@@ -41,7 +41,10 @@ func (app *App) StartJob(work JobFunc, intents ...intent.Intent) {
 		defer cancel()
 		then := work(ctx, func(p intent.Progress) { j.progress.Store(&p) })
 		seq := app.Client.Seen()
-		return func() { j.then, j.seq = then, seq }
+		return func() {
+			j.then = then
+			j.seq = seq
+		}
 	})
 	app.After("jobs", app.spinner.Spinner.FPS, app.watchJobs)
 }
@@ -99,7 +102,8 @@ func (app *App) CancelJobs() bool {
 	some := app.cancellable()
 	for _, j := range app.jobs {
 		j.cancel()
-		j.cancelled, j.slow = true, true
+		j.cancelled = true
+		j.slow = true
 	}
 	return some
 }

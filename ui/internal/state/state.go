@@ -128,7 +128,8 @@ func (app *App) Close(m Mode) {
 
 // Quit ends the UI, with an error or nil.
 func (app *App) Quit(err error) {
-	app.Err, app.ended = err, true
+	app.Err = err
+	app.ended = true
 	app.Send(tea.Quit)
 }
 

@@ -56,7 +56,8 @@ func (app *App) ApplyBatch(batch mirror.Batch) {
 	for _, c := range batch.External {
 		key := tree.Key{Browser: c.Browser, Kind: tree.TabRow, ID: int(c.Tab)}
 		if c.Tab == 0 {
-			key.Kind, key.ID = tree.GroupRow, int(c.Group)
+			key.Kind = tree.GroupRow
+			key.ID = int(c.Group)
 		}
 		app.Tree.Tint(key, until)
 	}
@@ -68,7 +69,7 @@ func (app *App) ApplyBatch(batch mirror.Batch) {
 		for _, b := range app.Mirror.State.Browsers {
 			app.rows.unindexed = slices.AppendSeq(app.rows.unindexed, b.Tabs())
 		}
-		app.After("warm", 20*time.Millisecond, app.indexTabs)
+		app.After("index", 20*time.Millisecond, app.indexTabs)
 		app.After("age", ageTime, app.refreshAges)
 	}
 	if batch.ChangesRows || !app.rows.staleSince.IsZero() {
@@ -89,7 +90,8 @@ func (app *App) refresh() {
 		app.After("settle", left, app.refresh)
 		return
 	}
-	app.rows.staleSince, app.rows.unfiltered = time.Time{}, false
+	app.rows.staleSince = time.Time{}
+	app.rows.unfiltered = false
 	app.Tree.Refresh()
 	for _, m := range slices.Clone(app.modes) {
 		if f, ok := m.(RowsObserver); ok {
@@ -100,7 +102,7 @@ func (app *App) refresh() {
 
 func (app *App) expireTints() {
 	if app.Tree.ExpireTints(time.Now()) {
-		app.After("fade", tintTime/4, app.expireTints)
+		app.After("tints", tintTime/4, app.expireTints)
 	}
 }
 
@@ -119,8 +121,9 @@ func (app *App) indexTabs() {
 	for _, tab := range app.rows.unindexed[:n] {
 		tab.Text().Searchable(true)
 	}
-	if app.rows.unindexed = app.rows.unindexed[n:]; len(app.rows.unindexed) > 0 {
-		app.After("warm", time.Millisecond, app.indexTabs)
+	app.rows.unindexed = app.rows.unindexed[n:]
+	if len(app.rows.unindexed) > 0 {
+		app.After("index", time.Millisecond, app.indexTabs)
 	} else {
 		app.rows.unindexed = nil
 	}

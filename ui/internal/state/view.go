@@ -79,7 +79,11 @@ func progressBar(th *paint.Theme, j *job) string {
 	if p == nil || p.Total <= 1 || j.cancelled {
 		return ""
 	}
-	bar := progress.New(progress.WithWidth(progressWidth), progress.WithoutPercentage(), progress.WithFillCharacters('━', '─'))
+	bar := progress.New(
+		progress.WithWidth(progressWidth),
+		progress.WithoutPercentage(),
+		progress.WithFillCharacters('━', '─'),
+	)
 	bar.FullColor = th.Accent.GetForeground()
 	bar.EmptyColor = th.Border.GetForeground()
 	return bar.ViewAs(float64(p.Done) / float64(p.Total))

@@ -17,7 +17,9 @@ func (t *Tree) Refresh() {
 		}
 		t.runs[b.ID] = b.Run
 	}
-	was, hadRows, marked := t.cursorRow, len(t.rows) > 0, t.marks.Len()
+	was := t.cursorRow
+	hadRows := len(t.rows) > 0
+	marked := t.marks.Len()
 	t.marks.sync(t.state)
 	tab := t.cursorTab()
 	if tab != nil {
@@ -61,7 +63,9 @@ func (t *Tree) rebuild(reveal bool) bool {
 		t.reveal(t.state.Browser(t.cursorRow.key.Browser), tab)
 	}
 	t.Version++
-	t.rows, t.shown, t.headings = t.rows[:0], t.shown[:0], t.headings[:0]
+	t.rows = t.rows[:0]
+	t.shown = t.shown[:0]
+	t.headings = t.headings[:0]
 	now := time.Now()
 	for _, b := range t.state.Browsers {
 		t.addBrowser(b, t.filter.Matcher(b, now))
@@ -105,7 +109,9 @@ func (t *Tree) neighbour() int {
 func (t *Tree) addBrowser(b *model.Browser, matches func(*model.Tab) bool) {
 	windows := func(visible bool) {
 		for _, w := range b.Windows {
-			t.addHeading(Row{Kind: WindowRow, Browser: b, Window: w}, visible, func(visible bool) { t.addWindow(b, w, matches, visible) })
+			t.addHeading(Row{Kind: WindowRow, Browser: b, Window: w}, visible, func(visible bool) {
+				t.addWindow(b, w, matches, visible)
+			})
 		}
 	}
 	if len(t.state.Browsers) == 1 {
@@ -117,7 +123,8 @@ func (t *Tree) addBrowser(b *model.Browser, matches func(*model.Tab) bool) {
 
 func (t *Tree) addWindow(b *model.Browser, w *model.Window, matches func(*model.Tab) bool, visible bool) {
 	for rest := w.Tabs; len(rest) > 0; {
-		n, g := 1, b.Groups[rest[0].GroupID]
+		n := 1
+		g := b.Groups[rest[0].GroupID]
 		for n < len(rest) && rest[n].GroupID == rest[0].GroupID {
 			n++
 		}
@@ -127,7 +134,8 @@ func (t *Tree) addWindow(b *model.Browser, w *model.Window, matches func(*model.
 					continue
 				}
 				at := int32(len(t.shown))
-				if t.shown = append(t.shown, tab); visible {
+				t.shown = append(t.shown, tab)
+				if visible {
 					t.rows = append(t.rows, Row{Kind: TabRow, Browser: b, Window: w, Group: g, Tab: tab, from: at, to: at + 1})
 				}
 			}
@@ -144,16 +152,19 @@ func (t *Tree) addWindow(b *model.Browser, w *model.Window, matches func(*model.
 // addHeading adds a heading and what is under it, unless no tab is.
 func (t *Tree) addHeading(r Row, visible bool, under func(visible bool)) {
 	at := len(t.rows)
-	r.from, r.Folded = int32(len(t.shown)), t.folded(&r)
+	r.from = int32(len(t.shown))
+	r.Folded = t.folded(&r)
 	if visible {
 		t.rows = append(t.rows, r)
 	}
 	under(visible && !r.Folded)
-	if r.to = int32(len(t.shown)); r.to == r.from {
+	r.to = int32(len(t.shown))
+	if r.to == r.from {
 		t.rows = t.rows[:at]
 		return
 	}
-	if t.headings = append(t.headings, r); visible {
+	t.headings = append(t.headings, r)
+	if visible {
 		t.rows[at] = r
 	}
 }

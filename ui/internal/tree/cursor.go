@@ -38,7 +38,10 @@ func (t *Tree) LostTarget() *LostTarget {
 }
 
 // MarkReported records that a key was refused, and starts the reactionTime again.
-func (s *LostTarget) MarkReported() { s.at, s.Reported = time.Now(), true }
+func (s *LostTarget) MarkReported() {
+	s.at = time.Now()
+	s.Reported = true
+}
 
 // ClearLostTarget is called when the person knows where the cursor is again.
 func (t *Tree) ClearLostTarget() { t.lost = nil }
@@ -48,7 +51,8 @@ func (t *Tree) setCursor(at int) {
 	if r := t.Row(); r != nil {
 		t.cursorRow = rowInfo{key: r.Key(), label: r.Label()}
 		if r.Tab != nil {
-			t.cursorRow.window, t.cursorRow.group = r.Tab.WindowID, r.Tab.GroupID
+			t.cursorRow.window = r.Tab.WindowID
+			t.cursorRow.group = r.Tab.GroupID
 		}
 	}
 }
@@ -92,7 +96,8 @@ func (t *Tree) FirstTab() {
 func (t *Tree) GoTo(k Key) bool {
 	if b := t.state.Browser(k.Browser); b != nil && k.Kind == TabRow {
 		if tab := b.Tab(model.TabID(k.ID)); tab != nil {
-			if k.ID = int(tab.ID); t.index(k) < 0 && slices.Contains(t.shown, tab) {
+			k.ID = int(tab.ID)
+			if t.index(k) < 0 && slices.Contains(t.shown, tab) {
 				t.reveal(b, tab)
 				t.rebuild(false)
 			}

@@ -77,7 +77,8 @@ func (m Marks) clone() Marks {
 func (t *Tree) Marked() (all, hidden int) { return t.marks.Len(), t.hidden }
 
 func (t *Tree) countHidden() {
-	if t.hidden = 0; t.filterText != "" {
+	t.hidden = 0
+	if t.filterText != "" {
 		t.hidden = t.marks.Len()
 		for _, part := range t.Shown() {
 			t.hidden -= t.marks.count(part.Browser, part.Tabs)
@@ -107,7 +108,9 @@ func (t *Tree) InvertMarks() {
 
 // ClearMarks unmarks everything, and returns the marks that there were.
 func (t *Tree) ClearMarks() (were Marks) {
-	were, t.marks, t.hidden = t.marks, Marks{}, 0
+	were = t.marks
+	t.marks = Marks{}
+	t.hidden = 0
 	return were
 }
 

@@ -24,8 +24,8 @@ const (
 )
 
 // Legend explains the signs.
-const Legend = signActive + " active  " + signPinned + " pinned  " + signPlaying + " playing  " + signEdited + " edited  " +
-	signLoading + " loading  " + signAsleep + " asleep  " + signOwned + " owned"
+const Legend = signActive + " active  " + signPinned + " pinned  " + signPlaying + " playing  " +
+	signEdited + " edited  " + signLoading + " loading  " + signAsleep + " asleep  " + signOwned + " owned"
 
 type badge struct {
 	style lipgloss.Style
@@ -33,7 +33,9 @@ type badge struct {
 }
 
 // label adds a name and its badges, shortening the name so that the badges fit.
-func label(th *paint.Theme, l *paint.Line, style lipgloss.Style, name string, find paint.Finder, reserve int, badges []badge) {
+func label(th *paint.Theme, l *paint.Line, style lipgloss.Style, name string, find paint.Finder, reserve int,
+	badges []badge,
+) {
 	need := 0
 	for _, b := range badges {
 		need += th.Width(b.text)
@@ -45,13 +47,18 @@ func label(th *paint.Theme, l *paint.Line, style lipgloss.Style, name string, fi
 }
 
 func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now time.Time) {
-	ageWidth, ageStyle, age := 6, th.Dim, model.Age(r.Tab.Idle(now))
+	ageWidth := 6
+	ageStyle := th.Dim
+	age := model.Age(r.Tab.Idle(now))
 	if t.Status != nil {
 		ageWidth = 11
 		ageStyle, age = t.Status(th, r.Tab)
 	}
-	tab, text, style := r.Tab, r.Tab.Text(), th.Text
-	siteWidth, wide := min(24, l.Room()*3/10), l.Room() >= 110
+	tab := r.Tab
+	text := r.Tab.Text()
+	style := th.Text
+	siteWidth := min(24, l.Room()*3/10)
+	wide := l.Room() >= 110
 	if wide {
 		siteWidth = l.Room() * 2 / 5
 	} else if l.Room() < 44 {
@@ -120,7 +127,9 @@ func tabBadges(th *paint.Theme, r *Row) (badges []badge) {
 }
 
 func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
-	arrow, style, name := "▾ ", th.Text.Bold(true), r.Label()
+	arrow := "▾ "
+	style := th.Text.Bold(true)
+	name := r.Label()
 	if r.Folded {
 		arrow = "▸ "
 	}
@@ -133,7 +142,8 @@ func (t *Tree) drawHeading(th *paint.Theme, l *paint.Line, r *Row, marked int) {
 	switch r.Kind {
 	case GroupRow:
 		l.Add(th.GroupText(r.Group.Color), "  "+arrow)
-		style, name = th.GroupLabel(r.Group.Color), " "+name+" "
+		style = th.GroupLabel(r.Group.Color)
+		name = " " + name + " "
 		note(th.Colorless(), th.Dim, string(r.Group.Color))
 		note(r.Group.Collapsed, th.Dim, "collapsed")
 		note(r.Group.Shared, th.Warn, "shared")

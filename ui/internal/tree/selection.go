@@ -16,7 +16,9 @@ type BrowserTabs struct {
 
 // Intent returns in with the browser and the tabs filled in.
 func (p BrowserTabs) Intent(in intent.Intent) intent.Intent {
-	in.Browser, in.Run, in.Tabs = p.Browser.ID, p.Browser.Run, model.IDs(p.Tabs)
+	in.Browser = p.Browser.ID
+	in.Run = p.Browser.Run
+	in.Tabs = model.IDs(p.Tabs)
 	return in
 }
 
@@ -52,7 +54,8 @@ func (t *Tree) Shown() (s Selection) {
 			continue
 		}
 		if len(s) == 0 || s[len(s)-1].Browser != r.Browser {
-			s, from = append(s, BrowserTabs{Browser: r.Browser}), r.from
+			s = append(s, BrowserTabs{Browser: r.Browser})
+			from = r.from
 		}
 		s[len(s)-1].Tabs = t.shown[from:r.to:r.to]
 	}
@@ -65,7 +68,8 @@ func (t *Tree) Selection() (s Selection) {
 		return Selection{t.TabsOf(r)}
 	}
 	for _, b := range t.state.Browsers {
-		part, ids := BrowserTabs{Browser: b}, t.marks[b.ID]
+		part := BrowserTabs{Browser: b}
+		ids := t.marks[b.ID]
 		for tab := range b.Tabs() {
 			if _, marked := ids[tab.ID]; marked {
 				part.Tabs = append(part.Tabs, tab)

@@ -130,7 +130,9 @@ func (t *Tree) SetFilter(text string) error {
 	if err != nil {
 		return err
 	}
-	if t.filter, t.filterText = q, text; q.Empty() {
+	t.filter = q
+	t.filterText = text
+	if q.Empty() {
 		t.filterText = ""
 	}
 	clear(t.filterFolds)

@@ -14,14 +14,24 @@ import (
 // View draws the pane, border included. Only the rows in view cost anything.
 func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 	t.height = max(1, height-2)
-	inner, total, dropAt := width-2, len(t.rows), keymap.Far
+	inner := width - 2
+	total := len(t.rows)
+	dropAt := keymap.Far
 	if t.DropLine != nil {
-		dropAt, total = t.dropLineIndex(), total+1
+		dropAt = t.dropLineIndex()
+		total++
 		t.scrollTo(dropAt, total)
 	} else {
 		t.scrollTo(t.cursor, total)
 	}
-	box := paint.Box{Width: width, Title: t.title(), Focused: t.Focused, Offset: t.top, Total: total, Lines: make([]string, t.height)}
+	box := paint.Box{
+		Width:   width,
+		Title:   t.title(),
+		Focused: t.Focused,
+		Offset:  t.top,
+		Total:   total,
+		Lines:   make([]string, t.height),
+	}
 	for i := range box.Lines {
 		switch line := t.top + i; {
 		case line == dropAt:
@@ -44,7 +54,8 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 		}
 		box.Lines[t.height/3] = th.Line(inner, paint.Plain).Pad((inner+len(empty))/2).Add(th.Dim, empty).String()
 	} else if r.Kind == TabRow && t.DropLine == nil && (t.Status == nil || t.Focused) {
-		box.BottomLeft, box.BottomRight = r.Tab.Text().URL, fmt.Sprintf("%d of %d", r.to, len(t.shown))
+		box.BottomLeft = r.Tab.Text().URL
+		box.BottomRight = fmt.Sprintf("%d of %d", r.to, len(t.shown))
 	}
 	return th.Box(box)
 }
@@ -70,12 +81,13 @@ func (t *Tree) title() string {
 
 func (t *Tree) drawRow(th *paint.Theme, width, at int, now time.Time) string {
 	r := &t.rows[at]
-	base, here := paint.Plain, at == t.cursor && t.DropLine == nil && (t.Status == nil || t.Focused)
+	base := paint.Plain
+	here := at == t.cursor && t.DropLine == nil && (t.Status == nil || t.Focused)
 	marked := t.marks.count(r.Browser, t.shown[r.from:r.to])
 	switch {
 	case here:
 		base = th.Cursor
-	case r.Kind == TabRow && t.DropLine != nil && t.DropLine.Browser == r.Browser && t.DropLine.Moving[r.Tab.ID] && th.Faded != nil:
+	case t.moving(r) && th.Faded != nil:
 		th = th.Faded
 	case r.Kind == TabRow && marked > 0:
 		base = th.Marked
