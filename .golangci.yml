@@ -43,18 +43,75 @@ linters:
           deny:
             - pkg: github.com/tabtiller/tabtiller
               desc: bridge imports only model and bridge
+        # A layer of the hub imports only those below it: see docs/architecture.md.
+        hub-5:
+          list-mode: lax
+          files: ["**/hub/internal/session/*"]
+          deny:
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+        hub-4:
+          list-mode: lax
+          files: ["**/hub/internal/autotidy/*", "**/hub/internal/backup/*", "**/hub/internal/watch/*"]
+          deny:
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
+        hub-3:
+          list-mode: lax
+          files: ["**/hub/internal/act/*", "**/hub/internal/page/*"]
+          deny:
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/act$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/page$
+        hub-2:
+          list-mode: lax
+          files: ["**/hub/internal/native/*", "**/hub/internal/list/*"]
+          deny:
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/act$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/page$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/native$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/list$
+        hub-1:
+          list-mode: lax
+          files: ["**/hub/internal/browsers/*", "**/hub/internal/runner/*", "**/hub/internal/rpc/*", "**/hub/internal/history/*", "**/hub/internal/config/*", "**/hub/internal/devtools/*", "**/hub/internal/watchbuf/*", "**/hub/internal/chromeerr/*", "**/hub/internal/debounce/*", "!$test"]
+          allow:
+            - github.com/tabtiller/tabtiller/bridge/hub/internal/runner$
+            - github.com/tabtiller/tabtiller/bridge/hub/internal/rpc$
+            - github.com/tabtiller/tabtiller/bridge/hub/internal/chromeerr$
+            - github.com/tabtiller/tabtiller/bridge/hub/internal/debounce$
+          deny:
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub
+              desc: the hub's imports go one way, as docs/architecture.md shows
+        json:
+          list-mode: lax
+          files: ["!**/bridge/wire/*", "!**/model/event.go", "!**/model/layout/**"]
+          deny:
+            - pkg: github.com/segmentio/encoding
+              desc: the fast JSON library is for the wire, the mirror and large imports
         ui:
           list-mode: lax
           files: ["${base-path}/ui/**", "!$test"]
           allow:
             - github.com/tabtiller/tabtiller/bridge$
+            - github.com/tabtiller/tabtiller/bridge/hostenv$
             - github.com/tabtiller/tabtiller/bridge/wire$
             - github.com/tabtiller/tabtiller/keymap
             - github.com/tabtiller/tabtiller/model
             - github.com/tabtiller/tabtiller/ui
           deny:
             - pkg: github.com/tabtiller/tabtiller
-              desc: ui imports only model, keymap, ui and the bridge client
+              desc: ui imports only model, keymap, ui, the bridge client and hostenv
     revive:
       enable-default-rules: true
       rules:

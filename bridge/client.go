@@ -4,13 +4,12 @@ package bridge
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -103,7 +102,7 @@ func askReporting[Request, Reply, Report any](ctx context.Context, c *Client, op
 func exchange[Request, Reply, Report any](ctx context.Context, c *Client, peer *wire.Peer, op wire.Op[Request, Reply], request Request, report func(Report)) (result Reply, err error) {
 	pending := peer.Ask(string(op), request, func(body []byte) {
 		var r Report
-		if report != nil && json.Unmarshal(body, &r) == nil {
+		if report != nil && wire.Unmarshal(body, &r) == nil {
 			report(r)
 		}
 	})
@@ -113,7 +112,8 @@ func exchange[Request, Reply, Report any](ctx context.Context, c *Client, peer *
 		pending.Cancel()
 		grace, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelGrace)
 		defer stop()
-		if reply, err = pending.Wait(grace); reply.ID == 0 {
+		reply, err = pending.Wait(grace)
+		if reply.ID == 0 {
 			return result, ctx.Err()
 		}
 	}
@@ -129,7 +129,7 @@ func exchange[Request, Reply, Report any](ctx context.Context, c *Client, peer *
 	case *wire.Verbatim:
 		*raw = wire.Verbatim(reply.Body)
 	default:
-		if _, broken := json.Parse(reply.Body, &result, json.DontCopyRawMessage); broken != nil && len(reply.Body) > 0 {
+		if broken := wire.Unmarshal(reply.Body, &result); broken != nil && len(reply.Body) > 0 {
 			return result, fmt.Errorf("reading the hub's answer to %s: %w", op, broken)
 		}
 	}

@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -19,7 +18,7 @@ func (c *Client) Library() library.Library { return library.New(c.options.Paths)
 // select, or with none of them all. With the kind intent.Close it stashes them:
 // they are added to what is saved under the name, and closed once that is on disk.
 func (c *Client) Save(ctx context.Context, name string, which intent.Intent, progress func(intent.Progress)) (intent.Outcome, error) {
-	o := intent.Outcome{Tabs: []model.TabID{}, Calls: []intent.Call{}}
+	o := intent.NewOutcome("")
 	if err := library.CheckName(name); err != nil {
 		return o, err
 	}
@@ -27,12 +26,14 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 	if err != nil {
 		return o, err
 	}
-	o.Spared, o.Notes = captured.Spared, captured.Notes
+	o.Spared = captured.Spared
+	o.Notes = captured.Notes
 	if captured.Incognito > 0 {
 		o.Notes = append(o.Notes, "Left out "+model.Count(captured.Incognito, "incognito tab")+": those are never written to disk")
 	}
 	l := captured.Layout
-	if l.Name = name; l.TabCount() == 0 {
+	l.Name = name
+	if l.TabCount() == 0 {
 		o.Label = "No tab to save"
 		return o, nil
 	}
@@ -54,19 +55,22 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 		o.Notes = append(o.Notes, "With what it held before, it now has "+model.Count(all, "tab"))
 	}
 	what := model.Count(l.TabCount(), "tab") + " as “" + model.Clean(name) + "”"
-	o.Label, o.Changed = "Saved "+what, true
+	o.Label = "Saved " + what
+	o.Changed = true
 	for _, source := range captured.Sources {
-		if o.Tabs = append(o.Tabs, source.Tabs...); !stash {
+		o.Tabs = append(o.Tabs, source.Tabs...)
+		if !stash {
 			continue
 		}
 		// The capture has spared what there is to spare. Only what changes from now on is.
 		closed, err := c.Do(ctx, intent.Intent{
 			Kind: intent.Close, Browser: source.Browser, Run: source.Run, Tabs: source.Tabs, Force: true, Shown: source.Seen, DryRun: which.DryRun,
 		}, progress)
-		o.Spared, o.Shown = append(o.Spared, closed.Spared...), maps.Collect(maps.All(o.Shown))
-		maps.Copy(o.Shown, closed.Shown)
-		o.Calls, o.Closed, o.Notes = append(o.Calls, closed.Calls...), append(o.Closed, closed.Closed...), append(o.Notes, closed.Notes...)
-		o.Undoable, o.Quits, o.EndsShared = o.Undoable || closed.Undoable, o.Quits || closed.Quits, append(o.EndsShared, closed.EndsShared...)
+		closed.Tabs = nil // They are listed already.
+		closed.Groups = nil
+		label := o.Label
+		o.Merge(closed)
+		o.Label = label
 		if err != nil {
 			return o, fmt.Errorf("saved %s, but: %w", what, err)
 		}

@@ -51,7 +51,8 @@ func (c *Client) Recovery(ctx context.Context) (Recovery, error) {
 	name := c.target.Browser
 	open := map[string]bool{}
 	for _, b := range connected {
-		if open[b.Name] = true; name == b.ID || name == "" && len(connected) == 1 {
+		open[b.Name] = true
+		if name == b.ID || name == "" && len(connected) == 1 {
 			name = b.Name
 		}
 	}

@@ -2,11 +2,10 @@ package bridge
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
@@ -65,7 +64,7 @@ func (c *Client) Tabs(ctx context.Context, query string) (tabs []wire.TabRow, er
 	if err != nil {
 		return nil, err
 	}
-	return tabs, json.Unmarshal(raw, &tabs)
+	return tabs, wire.Unmarshal(raw, &tabs)
 }
 
 // Do carries out an intent. Beside an error, the outcome says how far it got.
@@ -92,7 +91,8 @@ func (c *Client) Call(ctx context.Context, method string, args ...any) (json.Raw
 	request := wire.CallRequest{Target: c.target, Method: method, Args: make([]json.RawMessage, len(args))}
 	for i, arg := range args {
 		var err error
-		if request.Args[i], err = json.Marshal(arg); err != nil {
+		request.Args[i], err = json.Marshal(arg)
+		if err != nil {
 			return nil, fmt.Errorf("argument %d of %s: %w", i, method, err)
 		}
 	}

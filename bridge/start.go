@@ -54,7 +54,10 @@ func (c *connection) start(ctx context.Context, setup settings.Setup) (*wire.Pee
 func (c *connection) spawn() <-chan error {
 	var complaint bytes.Buffer
 	hub := exec.Command(cmp.Or(c.options.Binary, "tabtiller"), "bridge", "run", "--detached")
-	hub.Env, hub.Dir, hub.Stderr, hub.SysProcAttr = c.options.Paths.Environ(), c.options.Paths.State, &complaint, detached()
+	hub.Env = c.options.Paths.Environ()
+	hub.Dir = c.options.Paths.State
+	hub.Stderr = &complaint
+	hub.SysProcAttr = detached()
 	failed := make(chan error, 1)
 	go func() {
 		err := hub.Run()

@@ -46,7 +46,8 @@ func (c *Client) Watch(ctx context.Context, spec WatchSpec) (*Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.start, w.cursor = w.info.Cursor, w.info.Cursor
+	w.start = w.info.Cursor
+	w.cursor = w.info.Cursor
 	return w, nil
 }
 
@@ -67,8 +68,10 @@ func (w *Watch) open(ctx context.Context) (*wire.Peer, wire.WatchRef, error) {
 			request.Resumes = &w.info
 		}
 		var info wire.WatchInfo
-		if info, err = exchange[wire.WatchRequest, wire.WatchInfo, wire.None](ctx, w.client, peer, wire.OpWatch, request, nil); err == nil {
-			w.peer, w.info = peer, info
+		info, err = exchange[wire.WatchRequest, wire.WatchInfo, wire.None](ctx, w.client, peer, wire.OpWatch, request, nil)
+		if err == nil {
+			w.peer = peer
+			w.info = info
 		}
 	}
 	return peer, wire.WatchRef{Target: w.client.target, Watch: w.info.ID}, err
@@ -102,7 +105,8 @@ func (w *Watch) read(ctx context.Context, options ReadOptions) (batch Batch, err
 	for range maxBreaks {
 		var peer *wire.Peer
 		var ref wire.WatchRef
-		if peer, ref, err = w.open(ctx); err == nil {
+		peer, ref, err = w.open(ctx)
+		if err == nil {
 			batch, err = exchange[wire.ReadRequest, Batch, wire.None](ctx, w.client, peer, wire.OpReadWatch, wire.ReadRequest{WatchRef: ref, ReadOptions: options}, nil)
 		}
 		switch {
@@ -133,7 +137,7 @@ func (w *Watch) Follow(ctx context.Context, options ReadOptions) iter.Seq2[Batch
 	return func(yield func(Batch, error) bool) {
 		for {
 			batch, err := w.Read(ctx, options)
-			if (err != nil || batch.Tells()) && !yield(batch, err) || err != nil || batch.Closed {
+			if (err != nil || batch.HasNews()) && !yield(batch, err) || err != nil || batch.Closed {
 				return
 			}
 			if options.Cursor != "" {

@@ -9,66 +9,62 @@ import (
 // Apply brings the mirror up to date with one event. An error means that the
 // event contradicts the mirror, which should then be read afresh.
 func (b *Browser) Apply(e Event) error {
+	decoded, err := DecodeEvent(e)
+	if err != nil {
+		return err
+	}
+	return b.ApplyDecoded(&decoded)
+}
+
+// ApplyDecoded is Apply for an event that has been decoded already.
+func (b *Browser) ApplyDecoded(e *Decoded) error {
 	switch e.Name {
 	case TabCreated:
 		return b.tabCreated(e)
 	case TabUpdated:
-		return b.tabUpdated(e)
+		b.tabUpdated(e)
 	case TabMoved, TabDetached, TabAttached, TabRemoved:
 		return b.tabPlaced(e)
 	case TabActivated, TabHighlighted:
-		return b.tabsSelected(e)
+		b.tabsSelected(e)
 	case TabReplaced:
-		var id, old TabID
-		if err := e.Decode(&id, &old); err != nil {
-			return err
-		}
-		b.Replace(old, id)
-	case GroupCreated, GroupUpdated, GroupMoved, GroupRemoved:
-		return b.groupChanged(e)
-	case WindowCreated, WindowBoundsChanged, WindowRemoved, WindowFocused:
-		return b.windowChanged(e)
+		b.Replace(e.OldID, e.TabID)
+	case GroupCreated, GroupUpdated, GroupMoved:
+		b.SetGroup(new(e.Group))
+	case GroupRemoved:
+		delete(b.Groups, e.Group.ID)
+	case WindowCreated, WindowBoundsChanged:
+		b.windowChanged(e)
+	case WindowRemoved:
+		return b.windowRemoved(e.WindowID)
+	case WindowFocused:
+		b.focus(e.WindowID, e.Time)
 	case ExtrasChanged:
-		var id TabID
-		var extras Extras
-		if err := e.Decode(&id, &extras); err != nil {
-			return err
-		}
-		b.SetExtras(id, extras)
+		b.SetExtras(e.TabID, e.Extras)
 	case NotesChanged:
-		b.Notes = Notes{}
-		return e.Decode(&b.Notes)
+		b.Notes = e.Notes
 	}
 	return nil
 }
 
-func (b *Browser) tabCreated(e Event) error {
-	var created struct {
-		Tab
-		Index int `json:"index"`
+func (b *Browser) tabCreated(e *Decoded) error {
+	if b.Tab(e.TabID) != nil {
+		return nil
 	}
-	if err := e.Decode(&created); err != nil || b.Tab(created.ID) != nil {
-		return err
-	}
-	t := &created.Tab
+	t := e.NewTab
 	if t.LastAccessed == 0 {
 		t.LastAccessed = float64(e.Time)
 	}
 	b.index()[t.ID] = t
-	return b.insert(t, t.WindowID, created.Index)
+	return b.insert(t, t.WindowID, e.Index)
 }
 
-func (b *Browser) tabUpdated(e Event) error {
-	var id TabID
-	var change Change
-	var page Tab
-	if err := e.Decode(&id, &change, &page); err != nil {
-		return err
-	}
+func (b *Browser) tabUpdated(e *Decoded) {
+	id, change, page := e.TabID, e.Change, e.NewTab
 	t := b.Tab(id)
 	if t == nil {
 		// Chrome may update a tab before announcing it; onCreated carries it all.
-		return nil
+		return
 	}
 	// The tab in an update may already show the effect of later events. That is harmless
 	// for the page's fields, but the pin and the group are taken from changeInfo alone.
@@ -96,19 +92,10 @@ func (b *Browser) tabUpdated(e Event) error {
 		}
 		t.GroupID = *change.GroupID
 	}
-	return nil
 }
 
-func (b *Browser) tabPlaced(e Event) error {
-	var id TabID
-	var info struct {
-		ToIndex     int      `json:"toIndex"`
-		NewWindowID WindowID `json:"newWindowId"`
-		NewPosition int      `json:"newPosition"`
-	}
-	if err := e.Decode(&id, &info); err != nil {
-		return err
-	}
+func (b *Browser) tabPlaced(e *Decoded) error {
+	id := e.TabID
 	t := b.Tab(id)
 	if t == nil {
 		if e.Name == TabRemoved {
@@ -119,9 +106,9 @@ func (b *Browser) tabPlaced(e Event) error {
 	b.takeOut(t)
 	switch e.Name {
 	case TabMoved:
-		return b.insert(t, t.WindowID, info.ToIndex)
+		return b.insert(t, t.WindowID, e.Index)
 	case TabAttached:
-		return b.insert(t, info.NewWindowID, info.NewPosition)
+		return b.insert(t, e.WindowID, e.Index)
 	case TabDetached:
 		if t.Active {
 			t.LastAccessed = float64(e.Time)
@@ -170,80 +157,50 @@ func (b *Browser) ensureWindow(id WindowID) *Window {
 	return w
 }
 
-func (b *Browser) tabsSelected(e Event) error {
-	var info struct {
-		WindowID WindowID `json:"windowId"`
-		TabID    TabID    `json:"tabId"`
-		TabIDs   []TabID  `json:"tabIds"`
-	}
-	if err := e.Decode(&info); err != nil {
-		return err
-	}
-	w := b.Window(info.WindowID)
+func (b *Browser) tabsSelected(e *Decoded) {
+	w := b.Window(e.WindowID)
 	if w == nil {
-		return nil
+		return
 	}
 	for _, t := range w.Tabs {
 		if e.Name == TabHighlighted {
 			shown := t.Shown()
-			t.Highlighted = slices.Contains(info.TabIDs, t.ID)
+			t.Highlighted = slices.Contains(e.Highlighted, t.ID)
 			if shown && !t.Shown() {
 				t.LastAccessed = float64(e.Time)
 			}
 			continue
 		}
 		// No event carries lastAccessed, so stamp the tab shown and the one left.
-		if t.ID == info.TabID {
+		if t.ID == e.TabID {
 			t.LastAccessed = float64(e.Time) + 0.5
 		} else if t.Active {
 			t.LastAccessed = float64(e.Time)
 		}
-		t.Active = t.ID == info.TabID
+		t.Active = t.ID == e.TabID
 	}
-	return nil
 }
 
-func (b *Browser) groupChanged(e Event) error {
-	g := &Group{}
-	if err := e.Decode(g); err != nil {
-		return err
+func (b *Browser) windowChanged(e *Decoded) {
+	if e.Name == WindowCreated {
+		b.ensureWindow(e.WindowID)
 	}
-	if e.Name == GroupRemoved {
-		delete(b.Groups, g.ID)
-	} else {
-		b.SetGroup(g)
+	if w := b.Window(e.WindowID); w != nil {
+		w.Type = e.Window.Type
+		w.Incognito = e.Window.Incognito
+		w.Bounds = e.Window.Bounds
 	}
-	return nil
 }
 
-func (b *Browser) windowChanged(e Event) error {
-	if e.Name == WindowCreated || e.Name == WindowBoundsChanged {
-		var changed Window
-		if err := e.Decode(&changed); err != nil {
-			return err
-		}
-		if e.Name == WindowCreated {
-			b.ensureWindow(changed.ID)
-		}
-		if w := b.Window(changed.ID); w != nil {
-			w.Type = changed.Type
-			w.Incognito = changed.Incognito
-			w.Bounds = changed.Bounds
-		}
+func (b *Browser) windowRemoved(id WindowID) error {
+	w := b.Window(id)
+	if w == nil {
 		return nil
 	}
-	var id WindowID
-	if err := e.Decode(&id); err != nil {
-		return err
-	}
-	if e.Name == WindowFocused {
-		b.focus(id, e.Time)
-	} else if w := b.Window(id); w != nil {
-		b.Windows = slices.DeleteFunc(b.Windows, func(other *Window) bool { return other == w })
-		delete(b.Notes.WindowNames, id)
-		if len(w.Tabs) > 0 {
-			return fmt.Errorf("window %d closed with %s left", id, Count(len(w.Tabs), "tab"))
-		}
+	b.Windows = slices.DeleteFunc(b.Windows, func(other *Window) bool { return other == w })
+	delete(b.Notes.WindowNames, id)
+	if len(w.Tabs) > 0 {
+		return fmt.Errorf("window %d closed with %s left", id, Count(len(w.Tabs), "tab"))
 	}
 	return nil
 }

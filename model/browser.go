@@ -127,6 +127,16 @@ func (b *Browser) Tabs() iter.Seq[*Tab] {
 	}
 }
 
+// Lookup returns the tabs that have these ids, without those that have closed.
+func (b *Browser) Lookup(ids []TabID) (tabs []*Tab) {
+	for _, id := range ids {
+		if t := b.Tab(id); t != nil {
+			tabs = append(tabs, t)
+		}
+	}
+	return tabs
+}
+
 // TabCount is the number of tabs in all windows.
 func (b *Browser) TabCount() (n int) {
 	for _, w := range b.Windows {

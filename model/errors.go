@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,8 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Reason, for NotReadable, is the Message without the name of the tab.
+	Reason string `json:"reason,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -63,8 +66,20 @@ func AsError(err error) *Error {
 	if err == nil {
 		return nil
 	}
-	return &Error{Code: CodeOf(err), Message: err.Error()}
+	shaped := &Error{Code: CodeOf(err), Message: err.Error()}
+	if e, ok := errors.AsType[*Error](err); ok {
+		shaped.Reason = e.Reason
+	}
+	return shaped
 }
+
+// Unreadable is the error for a page that cannot be read. Name is that of its tab.
+func Unreadable(name, reason string) error {
+	return &Error{Code: NotReadable, Message: name + " cannot be read: " + reason, Reason: reason}
+}
+
+// Reason returns why a page is Unreadable, or any other error's whole message.
+func Reason(err error) string { return cmp.Or(AsError(err).Reason, err.Error()) }
 
 // NoTab is the error for an id that no open tab has.
 func NoTab(id TabID) error {

@@ -44,6 +44,9 @@ const (
 	WindowBoundsChanged = "windows.onBoundsChanged"
 	// ExtrasChanged comes from the extension, with a tab's id and its Extras.
 	ExtrasChanged = "tabtiller.onTabExtras"
+	// PageVisited comes from the extension, with the id of a shown tab in which the
+	// person has gone to another page. A page that changes its own address is no visit.
+	PageVisited = "tabtiller.onVisit"
 )
 
 // The hub's own events.

@@ -25,6 +25,15 @@ func (b *Browser) SetExtras(id TabID, extras Extras) {
 	}
 }
 
+// Extras returns the extras that would give the tab its present state.
+func (t *Tab) Extras() Extras {
+	extras := Extras{Used: t.LastAccessed, Restored: t.Restored}
+	if t.Edited {
+		extras.TypedBy = "person"
+	}
+	return extras
+}
+
 // Page is an address with its title.
 type Page struct {
 	URL   string `json:"url"`

@@ -11,8 +11,8 @@ type Notes struct {
 	WindowNames map[WindowID]string `json:"windowNames,omitempty"`
 	Claims      map[TabID]Claim     `json:"claims,omitempty"`
 	Sessions    map[string]*Session `json:"sessions,omitempty"`
-	// Turnovers let undo and redo bring ownership back with the tabs.
-	Turnovers []Turnover `json:"turnovers,omitempty"`
+	// OwnershipChanges let undo and redo bring ownership back with the tabs.
+	OwnershipChanges []OwnershipChange `json:"turnovers,omitempty"`
 	// Adoptions and Prompts are what waits for the person, oldest first.
 	Adoptions []Adoption   `json:"adoptions,omitempty"`
 	Prompts   []SitePrompt `json:"prompts,omitempty"`
@@ -57,10 +57,10 @@ func (n *Notes) Claim(id TabID, c Claim) {
 // of their tabs.
 func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 	kept := Notes{
-		Turnovers: slices.Clone(n.Turnovers),
-		Adoptions: slices.Clone(n.Adoptions),
-		Prompts:   slices.Clone(n.Prompts),
-		Loss:      n.Loss,
+		OwnershipChanges: slices.Clone(n.OwnershipChanges),
+		Adoptions:        slices.Clone(n.Adoptions),
+		Prompts:          slices.Clone(n.Prompts),
+		Loss:             n.Loss,
 	}
 	for id, name := range n.WindowNames {
 		if w := b.Window(id); w != nil && keep(w) {
@@ -104,7 +104,7 @@ func (n Notes) Lasting(b *Browser) Notes {
 			delete(kept.Sessions, name)
 		}
 	}
-	kept.Turnovers = slices.DeleteFunc(kept.Turnovers, func(t Turnover) bool { return len(t.Claims) == 0 })
+	kept.OwnershipChanges = slices.DeleteFunc(kept.OwnershipChanges, func(t OwnershipChange) bool { return len(t.Claims) == 0 })
 	return kept
 }
 

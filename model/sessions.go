@@ -7,17 +7,17 @@ type Claim struct {
 	Adopted bool `json:"adopted,omitempty"`
 	// Order is higher for a tab that the session got later.
 	Order int `json:"order,omitempty"`
-	// Hushed marks a tab that is muted only because it opened in the background.
-	Hushed bool `json:"hushed,omitempty"`
+	// AutoMuted marks a tab that is muted only because it opened in the background.
+	AutoMuted bool `json:"hushed,omitempty"`
 	// Site is the host that the tab was on when it was lent.
 	Site string `json:"site,omitempty"`
-	// Trip is set for a tab that was moved in order to be lent.
-	Trip *Trip `json:"trip,omitempty"`
+	// ReturnPlace is set for a tab that was moved in order to be lent.
+	ReturnPlace *ReturnPlace `json:"trip,omitempty"`
 }
 
-// Trip says where a lent tab was moved from, and to which Window and Group, so that
+// ReturnPlace says where a lent tab was moved from, and to which Window and Group, so that
 // it can be put back. It never changes.
-type Trip struct {
+type ReturnPlace struct {
 	// From has no window if nobody saw where the tab came from.
 	From   Place    `json:"from"`
 	Window WindowID `json:"window"`
@@ -63,8 +63,8 @@ type ManagedGroup struct {
 	Incognito bool     `json:"incognito,omitempty"`
 }
 
-// Turnover is the ownership that a step of the history began or ended. It never changes.
-type Turnover struct {
+// OwnershipChange is the ownership that a step of the history began or ended. It never changes.
+type OwnershipChange struct {
 	Step   int             `json:"step"`
 	Ended  bool            `json:"ended,omitempty"`
 	Name   string          `json:"name"`

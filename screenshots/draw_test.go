@@ -19,7 +19,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
 	"github.com/tabtiller/tabtiller/bridge/launch"
 	"github.com/tabtiller/tabtiller/bridge/settings"
-	"github.com/tabtiller/tabtiller/screenshots/render"
+	"github.com/tabtiller/tabtiller/screenshots/internal/render"
 	"github.com/tabtiller/tabtiller/ui/termtest"
 )
 

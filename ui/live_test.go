@@ -112,7 +112,9 @@ func TestClosePromptInTheBrowser(t *testing.T) {
 
 func TestFailureDropsTheChangesTypedAhead(t *testing.T) {
 	u := start(t, "[R/red: a] b")
-	u.keys(": 'bogus' enter x").Sees("ignored 1 key typed ahead")
+	// In one write, or the command may have failed before x is typed.
+	u.keys(": 'bogus'").Type("\rx")
+	u.Sees("ignored 1 key typed ahead")
 	// Most terminals send esc and the key after it as one, with alt.
 	u.keys("t alt+j p").is("^b [R: a]")
 }

@@ -7,9 +7,8 @@ package apiref
 
 import (
 	_ "embed"
+	"encoding/json"
 	"strings"
-
-	"github.com/segmentio/encoding/json"
 )
 
 //go:generate npm --prefix gen ci --no-audit --no-fund

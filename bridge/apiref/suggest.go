@@ -23,7 +23,8 @@ func Suggest(name string) []string {
 	cost := map[string]int{}
 	for _, candidate := range Names("") {
 		if c := distance(typed, strings.ToLower(candidate), limit); c <= limit {
-			near, cost[candidate] = append(near, candidate), c
+			near = append(near, candidate)
+			cost[candidate] = c
 		}
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(cost[a], cost[b]) })

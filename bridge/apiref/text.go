@@ -17,7 +17,8 @@ func (m Member) Text() string {
 	}
 	params, result := "Parameters", "Result"
 	if m.Kind == Event {
-		params, result = "Filter arguments", "The listener gets"
+		params = "Filter arguments"
+		result = "The listener gets"
 	}
 	writeSection(&b, params, m.Params)
 	writeSection(&b, result, m.Result)

@@ -21,7 +21,8 @@ import (
 var binaryDir string
 
 var build = sync.OnceValues(func() (path string, err error) {
-	if binaryDir, err = os.MkdirTemp("", "tabtiller-bin-"); err != nil {
+	binaryDir, err = os.MkdirTemp("", "tabtiller-bin-")
+	if err != nil {
 		return "", err
 	}
 	if err := os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(binaryDir, "race")); err != nil {
@@ -97,7 +98,9 @@ func (w *World) Try(tb testing.TB, stdin string, args ...any) Result {
 	tb.Helper()
 	var stdout, stderr strings.Builder
 	cmd := w.Command(args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		tb.Fatal(err)
 	}

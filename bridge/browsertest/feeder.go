@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge/extension"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -48,7 +48,8 @@ func (w *World) Feed(tb testing.TB, b *model.Browser, protocol int) *Feeder {
 		if header.Op == wire.ExtAbout {
 			answer = wire.About{Protocol: protocol, ID: b.ID, Run: b.Run, Brand: b.Name}
 		} else if header.Op == wire.ExtCall && json.Unmarshal(body, &call) == nil {
-			if answer = answers[call.Method]; answer == nil {
+			answer = answers[call.Method]
+			if answer == nil {
 				reply.Error = &model.Error{Code: model.BrowserError, Message: "a generated browser cannot do " + call.Method}
 			}
 		}

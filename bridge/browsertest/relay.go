@@ -103,7 +103,8 @@ func (r *Relay) carry(browser, hub *websocket.Conn) {
 			header, body, _ := wire.Decode(message)
 			var call wire.NativeCall
 			r.mu.Lock()
-			if fate = Pass; header.Op == wire.ExtCall && r.fate != nil && json.Unmarshal(body, &call) == nil {
+			fate = Pass
+			if header.Op == wire.ExtCall && r.fate != nil && json.Unmarshal(body, &call) == nil {
 				fate = r.fate(call)
 			}
 			silent := r.silent[hub]

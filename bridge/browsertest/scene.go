@@ -35,7 +35,8 @@ func (w *World) Arrange(tb testing.TB, scene string) *World {
 			if head, names, _ := strings.Cut(run, ":"); i%2 == 1 {
 				parts := append(strings.Split(head, "/"), "blue", "")
 				looks = append(looks, model.Look{Title: parts[0], Color: model.Color(parts[1]), Collapsed: parts[2] == "collapsed"})
-				run, group = names, len(looks)
+				run = names
+				group = len(looks)
 			}
 			for word := range strings.FieldsSeq(run) {
 				tabs = append(tabs, sceneTab{w.Address(strings.TrimLeft(word, "^*")), strings.Contains(word, "^"), strings.Contains(word, "*"), group})

@@ -111,7 +111,8 @@ func (w *World) Start(tb testing.TB) *World {
 // KeepStorage has Start load the extension so that it keeps its storage, and so
 // the browser its id, across a restart, as one loaded by hand does.
 func (w *World) KeepStorage() *World {
-	w.Launch.Extensions, w.Launch.Args = nil, append(w.Launch.Args, "--load-extension="+w.Setup.ExtensionDir)
+	w.Launch.Extensions = nil
+	w.Launch.Args = append(w.Launch.Args, "--load-extension="+w.Setup.ExtensionDir)
 	return w
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -13,8 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/bridge/store"

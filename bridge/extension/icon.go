@@ -33,7 +33,8 @@ func stroke(x1, y1, x2, y2 float64) shape {
 
 // at returns the colour of the topmost shape at a point.
 func at(x, y float64) color.RGBA {
-	white, teal := color.RGBA{255, 255, 255, 255}, color.RGBA{13, 128, 122, 255}
+	white := color.RGBA{255, 255, 255, 255}
+	teal := color.RGBA{13, 128, 122, 255}
 	for _, layer := range []struct {
 		covers shape
 		color  color.RGBA
@@ -55,7 +56,8 @@ func at(x, y float64) color.RGBA {
 
 func draw(size int) image.Image {
 	const samples = 4 // a side, for each pixel
-	icon, step := image.NewRGBA(image.Rect(0, 0, size, size)), 16/float64(size*samples)
+	icon := image.NewRGBA(image.Rect(0, 0, size, size))
+	step := 16 / float64(size*samples)
 	for pixel := range size * size {
 		var sum [4]int
 		for i := range samples * samples {

@@ -23,7 +23,8 @@ func Install(paths settings.Paths, choose func(*settings.Setup)) (settings.Setup
 	defer lock.Close()
 	s, err := paths.ReadSetup()
 	if errors.Is(err, store.ErrDamaged) {
-		if _, err = store.SetAside(paths.SetupFile()); err == nil {
+		_, err = store.SetAside(paths.SetupFile())
+		if err == nil {
 			err = settings.ErrNotSetUp
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/model"
 )
 
 // publicKey fixes the extension's ID wherever its folder is. It signs nothing.
@@ -49,3 +50,10 @@ func manifest(s settings.Setup) map[string]any {
 	}
 	return m
 }
+
+// AskPage is the extension's page that asks the person for a tab or a site. All that
+// it says is in the query that follows.
+const AskPage = Origin + "/ask.html?"
+
+// WorthReopening reports whether an address is neither blank nor one of the extension's own.
+func WorthReopening(address string) bool { return !model.Blank(address) && model.Host(address) != ID }

@@ -1,5 +1,6 @@
-// Package hub is the one process between browsers and clients. It keeps the
-// mirror, runs plans and holds the undo history and the sessions.
+// Package hub is the one process between browsers and clients. This package starts its
+// parts, takes connections, and routes each request to the part that answers it. The
+// parts are under internal.
 package hub
 
 import (
@@ -9,18 +10,33 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/tabtiller/tabtiller/bridge/history"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/agent"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/backup"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/list"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/native"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/session"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/watch"
 	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 )
 
-// lockTime is how long a hub that is leaving may take to make way.
-const lockTime = 3 * time.Second
+const (
+	// lockTime is how long a hub that is leaving may take to make way.
+	lockTime = 3 * time.Second
+	// maxClients is far above real use.
+	maxClients = 256
+)
 
 // Options configures a hub.
 type Options struct {
@@ -32,52 +48,30 @@ type Options struct {
 	Ready func()
 }
 
-// Hub is a running hub.
-type Hub struct {
+// hub is a running hub.
+type hub struct {
 	Options
-	setup   settings.Setup
-	started time.Time
-	ctx     context.Context // ends when the hub does
+	setup settings.Setup
+	// ctx ends, through stop, when the hub does.
+	ctx     context.Context
 	stop    context.CancelFunc
-	tasks   sync.WaitGroup
-	routes  map[string]route
-	hooks   hooks
-	history *history.Log
-	backups *backups
-	// turn is held by the one job that may change tabs.
-	turn chan struct{}
-	// saving keeps files in the order of the changes that they record.
-	saving sync.Mutex
+	server  rpc.Server
+	clients browsers.Guarded[clients]
 
-	// mu guards all below, and every browser, mirror and client.
-	mu       sync.Mutex
-	browsers map[string]*browser // by id, connected or not
-	clients  map[*client]bool
-	roster   roster
-	greeting int // browsers that have proved themselves and are being read
-	// When a browser last began its greeting, and when anyone last went.
-	lastGreeted, lastLeft time.Time
-	seq                   int64
-	changed               chan struct{} // closed at the next change; nil if nobody waits
-	// running holds the history steps that are being carried out, each with its request.
-	running map[int]context.Context
-	holder  *turn // of the turn
-	// greetingFailures counts the greetings that have failed since a browser last joined.
-	greetingFailures int
-	problems         map[string]string
-	watching         watching
+	registry *browsers.Registry
+	lists    *list.Service
+	calls    *native.Service
+	pages    *page.Service
+	watches  *watch.Service
+	backups  *backup.Service
+	actions  *act.Service
+	sessions *session.Service
+	agents   *agent.Service
 }
 
-// hooks let features follow what the core does. All are called with mu held.
-type hooks struct {
-	// before and after surround each event's Apply.
-	before, after []func(*browser, model.Event)
-	// synced follows each fresh reading of a browser, and left the end of its connection.
-	synced, left []func(*browser)
-	// named follows the naming of a window, for which Chrome has no event.
-	named []func(*browser)
-	// clientLeft follows the end of a client's connection.
-	clientLeft []func(*client)
+type clients struct {
+	count    int
+	lastLeft time.Time
 }
 
 // Run serves until ctx ends, a client stops the hub, or it has lingered.
@@ -88,126 +82,94 @@ func Run(ctx context.Context, options Options) error {
 	}
 	lock := flock.New(options.Paths.InState("hub.lock"))
 	defer lock.Close()
-	brief, stop := context.WithTimeout(ctx, lockTime)
-	defer stop()
-	if _, err := lock.TryLockContext(brief, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("a hub is running already: `tabtiller bridge stop` ends it")
-	} else if err != nil {
-		return fmt.Errorf("locking the state folder: %w", err)
+	if err := lockOutOthers(ctx, lock); err != nil {
+		return err
 	}
 	listener, err := net.Listen("tcp", setup.Address())
 	if err != nil {
-		return model.Errorf(model.NoBrowser, "%v: end the program that has the port, or choose another with `tabtiller setup --port`", err)
+		const advice = "end the program that has the port, or choose another with `tabtiller setup --port`"
+		return model.Errorf(model.NoBrowser, "%v: %s", err, advice)
 	}
 	_ = os.Remove(options.Paths.Stopped()) // It is seldom there.
 
-	h := &Hub{
-		Options: options, setup: setup, started: time.Now(), turn: make(chan struct{}, 1), routes: map[string]route{},
-		browsers: map[string]*browser{}, clients: map[*client]bool{}, running: map[int]context.Context{}, problems: map[string]string{},
-		seq: time.Now().UnixMicro(),
-	}
+	h := &hub{Options: options, setup: setup}
 	h.ctx, h.stop = context.WithCancel(ctx)
-	h.history, err = history.Open(options.Paths.InState("history.jsonl"))
-	defer h.history.Close()
-	h.report("history", err)
-	h.report("roster", h.loadRoster())
-	h.installFeatures()
-	h.tasks.Go(h.linger)
+	h.startParts()
+	defer h.actions.Close()
+	h.registry.Go(h.linger)
 	h.Log.Info("listening", "port", setup.Port, "pid", os.Getpid())
 	if h.Ready != nil {
 		h.Ready()
 	}
 	err = h.serve(listener)
 	h.stop()
-	h.tasks.Wait()
+	h.registry.Wait()
 	h.Log.Info("stopped")
 	return err
 }
 
-// linger ends the hub when nobody has been connected for a while, or when its
-// pairing has been replaced or removed, so that nobody can connect any more.
-func (h *Hub) linger() {
-	defer h.stop()
-	tick := time.NewTicker(lockTime / 2)
-	defer tick.Stop()
-	for needed := time.Now(); h.Linger == 0 || time.Since(needed) < h.Linger; {
-		select {
-		case <-h.ctx.Done():
-			return
-		case <-tick.C:
-		}
-		setup, err := h.Paths.ReadSetup()
-		if errors.Is(err, settings.ErrNotSetUp) || err == nil && (setup.Port != h.setup.Port || setup.Secret != h.setup.Secret) {
-			return
-		}
-		h.locked(func() {
-			if len(h.clients)+len(h.connected()) > 0 {
-				needed = time.Now()
-			} else if h.lastLeft.After(needed) {
-				needed = h.lastLeft
-			}
-		})
+func lockOutOthers(ctx context.Context, lock *flock.Flock) error {
+	ctx, stop := context.WithTimeout(ctx, lockTime)
+	defer stop()
+	_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("a hub is running already: `tabtiller bridge stop` ends it")
 	}
+	if err != nil {
+		return fmt.Errorf("locking the state folder: %w", err)
+	}
+	return nil
 }
 
-// report keeps a problem for `doctor` and `bridge status`, or with nil clears it.
-// The caller holds mu, or is starting the hub.
-func (h *Hub) report(topic string, err error) {
-	if err == nil {
-		delete(h.problems, topic)
-	} else if text := model.Clean(err.Error()); h.problems[topic] != text {
-		h.problems[topic] = text
-		h.Log.Warn("problem", "topic", topic, "error", err)
-	}
+// startParts makes each part from those below it, and connects those that have to be
+// told of something by one below.
+func (h *hub) startParts() {
+	config := config.NewSource(h.Paths)
+	h.registry = browsers.New(h.ctx, h.Paths, h.Log)
+	h.lists = list.New(h.registry)
+	h.calls = native.New(h.registry)
+	h.pages = page.New(h.registry)
+	h.watches = watch.New(h.registry, h.pages, config)
+	h.backups = backup.Start(h.registry, h.Paths, config)
+	h.actions = act.New(h.registry, h.Paths, h.backups)
+	h.sessions = session.Start(h.registry, h.actions, h.calls, h.pages, h.watches, config)
+	h.agents = agent.New(h.registry, h.actions, h.sessions, h.calls, h.pages, h.watches)
+	tidier := autotidy.Start(h.registry, h.actions, config)
+
+	h.actions.OnDone = h.sessions.ActionDone
+	h.sessions.OnClaim = h.agents.TabClaimed
+	h.registry.Observe(
+		h.actions.Observer(), // It is first because it says which action an event comes of.
+		tidier.Observer(),
+		h.backups.Observer(),
+		h.watches.Observer(),
+		h.pages.Observer(),
+		h.agents.Observer(),
+		h.sessions.Observer(),
+	)
+	h.server = rpc.Server{Routes: h.routes(), Log: h.Log, LogPath: h.Paths.Log(), Seq: h.registry.Seq}
 }
 
-// signal wakes all who await a change. The caller holds mu.
-func (h *Hub) signal() {
-	if h.changed != nil {
-		close(h.changed)
-		h.changed = nil
-	}
-}
-
-// await returns once test, which runs with mu held, is true, or ctx ends.
-func (h *Hub) await(ctx context.Context, test func() bool) error {
-	for {
-		changed := h.unless(test)
-		if changed == nil {
-			return nil
+// serveClient runs a client's connection to its end.
+func (h *hub) serveClient(peer *wire.Peer) {
+	err := h.registry.Try(func(tx *browsers.Tx) error {
+		if h.clients.In(tx).count == maxClients {
+			return model.Errorf(model.LimitExceeded, "the hub has %d clients, which is its limit: close some", maxClients)
 		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (h *Hub) unless(test func() bool) <-chan struct{} {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if test() {
+		h.clients.In(tx).count++
 		return nil
+	})
+	if err != nil {
+		rpc.Refuse(peer, err)
+		return
 	}
-	if h.changed == nil {
-		h.changed = make(chan struct{})
-	}
-	return h.changed
-}
-
-// locked runs f with mu held.
-func (h *Hub) locked(f func()) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	f()
-}
-
-// rouse wakes the goroutine that waits on a channel of capacity 1, without
-// waiting for it. Any number of calls before it looks count as one.
-func rouse(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
-	}
+	client := h.server.NewClient(peer)
+	client.Serve(h.ctx)
+	h.registry.Do(func(tx *browsers.Tx) {
+		h.clients.In(tx).count--
+		h.clients.In(tx).lastLeft = time.Now()
+		tx.Unfollow(client)
+		h.watches.CloseAll(tx, client)
+		h.agents.ClientLeft(tx, client)
+	})
 }

@@ -30,7 +30,8 @@ type strangers struct {
 func (s *strangers) add(conn net.Conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.conns = append(s.conns, conn); len(s.conns) > maxStrangers {
+	s.conns = append(s.conns, conn)
+	if len(s.conns) > maxStrangers {
 		s.conns[0].Close()
 		s.conns = slices.Delete(s.conns, 0, 1)
 	}
@@ -43,7 +44,7 @@ func (s *strangers) remove(conn net.Conn) {
 }
 
 // serve takes connections until the hub stops.
-func (h *Hub) serve(listener net.Listener) error {
+func (h *hub) serve(listener net.Listener) error {
 	var unproven strangers
 	var handlers sync.RWMutex // Close does not wait for handlers, so they hold this.
 	server := &http.Server{
@@ -78,10 +79,11 @@ func (h *Hub) serve(listener net.Listener) error {
 
 // accept refuses foreign hosts and web origins before the upgrade. That keeps
 // pages and rebound DNS names away; only the handshake says who someone is.
-func (h *Hub) accept(w http.ResponseWriter, r *http.Request, unproven *strangers) {
+func (h *hub) accept(w http.ResponseWriter, r *http.Request, unproven *strangers) {
 	origin := r.Header.Get("Origin")
+	ownHost := r.Host == h.setup.Address() || r.Host == "localhost:"+strconv.Itoa(h.setup.Port)
 	switch {
-	case r.Host != h.setup.Address() && r.Host != "localhost:"+strconv.Itoa(h.setup.Port), origin != "" && origin != extension.Origin:
+	case !ownHost, origin != "" && origin != extension.Origin:
 		w.WriteHeader(http.StatusForbidden)
 		return
 	case r.URL.Path != wire.Path:
@@ -89,7 +91,11 @@ func (h *Hub) accept(w http.ResponseWriter, r *http.Request, unproven *strangers
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}
-	upgrader := websocket.Upgrader{WriteBufferSize: 64 << 10, WriteBufferPool: &writeBuffers, CheckOrigin: func(*http.Request) bool { return true }}
+	upgrader := websocket.Upgrader{
+		WriteBufferSize: 64 << 10,
+		WriteBufferPool: &writeBuffers,
+		CheckOrigin:     func(*http.Request) bool { return true },
+	}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return
@@ -97,13 +103,13 @@ func (h *Hub) accept(w http.ResponseWriter, r *http.Request, unproven *strangers
 	defer conn.Close()
 	defer context.AfterFunc(h.ctx, func() { conn.Close() })()
 	role := wire.RoleOf(r.Header)
-	err = wire.Admit(conn, r, h.setup.Secret, h.started)
+	err = wire.Admit(conn, r, h.setup.Secret, h.registry.Started)
 	unproven.remove(conn.NetConn())
 	switch {
 	case err != nil:
 		h.Log.Debug("refused a connection", "role", role)
 	case role == wire.RoleBrowser:
-		h.serveBrowser(wire.NewPeer(conn))
+		h.registry.Serve(wire.NewPeer(conn))
 	default:
 		h.serveClient(wire.NewPeer(conn))
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	bt "github.com/tabtiller/tabtiller/bridge/browsertest"
-	"github.com/tabtiller/tabtiller/bridge/runner"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/runner"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/adoption"

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+
+	"github.com/tabtiller/tabtiller/bridge/hostenv"
 )
 
 const pathVariable = "TABTILLER_BROWSER_PATH"
@@ -62,7 +64,7 @@ func candidates() []string {
 // HasDisplay reports whether a browser started now could show the user a window.
 func HasDisplay() bool {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return os.Getenv("SSH_CONNECTION") == ""
+		return !hostenv.OverSSH()
 	}
 	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 }

@@ -20,12 +20,15 @@ func (b *Browser) run(cmd *exec.Cmd) error {
 	}
 	for i := range ends {
 		var err error
-		if ends[i].r, ends[i].w, err = os.Pipe(); err != nil {
+		ends[i].r, ends[i].w, err = os.Pipe()
+		if err != nil {
 			closeAll()
 			return err
 		}
 	}
-	requests, replies, stderr := ends[0], ends[1], ends[2]
+	requests := ends[0]
+	replies := ends[1]
+	stderr := ends[2]
 	cmd.Stderr = stderr.w
 
 	started := make(chan error)

@@ -3,14 +3,14 @@ package launch
 import (
 	"os"
 
-	"github.com/tabtiller/tabtiller/bridge/whereabouts"
+	"github.com/tabtiller/tabtiller/bridge/hostenv"
 )
 
 // MkdirTemp makes a temporary folder that the browser can read. A Snap does not
 // see the system's.
 func MkdirTemp(pattern string) (string, error) {
 	browser, _ := Find() // Start reports a missing one.
-	snap, confined := whereabouts.Snap(browser)
+	snap, confined := hostenv.Snap(browser)
 	if !confined {
 		return os.MkdirTemp("", pattern)
 	}

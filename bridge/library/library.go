@@ -15,9 +15,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/gofrs/flock"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/bridge/store"
@@ -223,12 +222,16 @@ func (lib Library) List() ([]layout.Entry, error) {
 func describe(folder string, versions []string) layout.Entry {
 	e := layout.Entry{Name: folder, Path: versions[0], Versions: len(versions)}
 	if info, err := os.Stat(e.Path); err == nil {
-		e.Saved, e.Size = info.ModTime(), info.Size()
+		e.Saved = info.ModTime()
+		e.Size = info.Size()
 	}
 	for i, path := range versions {
 		l, err := read(path)
 		if err == nil {
-			e.Name, e.Saved, e.Tabs, e.Windows = l.Name, l.Saved, l.TabCount(), len(l.Windows)
+			e.Name = l.Name
+			e.Saved = l.Saved
+			e.Tabs = l.TabCount()
+			e.Windows = len(l.Windows)
 			break
 		} else if i == 0 {
 			e.Problem = model.Clean(err.Error())

@@ -99,7 +99,8 @@ func (lib Library) LastRecord(browser string, lineage []string) (r recovery.Reco
 	browsers, _ := lib.allBackups() // Writing the next backup reports what is wrong.
 	var backups []backup
 	for _, run := range slices.Backward(lineage) {
-		if backups = fromRun(browsers, shortID(run)); backups != nil {
+		backups = fromRun(browsers, shortID(run))
+		if backups != nil {
 			break
 		}
 	}
@@ -126,7 +127,10 @@ func candidates(backups []backup, running string) (entries []layout.Entry, name 
 	}
 	entry := func(prefix string, l layout.Layout) layout.Entry {
 		e := from.Entry
-		e.Name, e.Saved, e.Tabs, e.Windows = prefix+from.Run, l.Saved, l.TabCount(), len(l.Windows)
+		e.Name = prefix + from.Run
+		e.Saved = l.Saved
+		e.Tabs = l.TabCount()
+		e.Windows = len(l.Windows)
 		return e
 	}
 	if running != "" && from.Run == shortID(running) {
@@ -142,7 +146,9 @@ func candidates(backups []backup, running string) (entries []layout.Entry, name 
 	if r.Damage != "" {
 		r.Notes = append(r.Notes, r.Damage)
 	}
-	entries[0].Recovery, entries[0].Notes, entries[0].FirstRun = true, r.Notes, r.First
+	entries[0].Recovery = true
+	entries[0].Notes = r.Notes
+	entries[0].FirstRun = r.First
 	return entries, r.Open.Name
 }
 

@@ -1,11 +1,10 @@
 package livetest
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
@@ -26,7 +25,7 @@ func TestCursors(t *testing.T) {
 	first := read(t, events, bridge.ReadOptions{Limit: 1})
 	equal(t, fmt.Sprint(values(first.Entries), first.HasMore, first.Reset), "onetrue false")
 	equal(t, values(read(t, events, bridge.ReadOptions{Filter: "three"}).Entries), "three")
-	if rest := read(t, events, bridge.ReadOptions{}); rest.Tells() || rest.HasMore {
+	if rest := read(t, events, bridge.ReadOptions{}); rest.HasNews() || rest.HasMore {
 		t.Fatalf("the filter did not advance past what it skipped: %+v", rest)
 	}
 	equal(t, values(read(t, events, bridge.ReadOptions{Cursor: first.Cursor, Limit: 2}).Entries), "two three")

@@ -131,8 +131,10 @@ func (c Config) ErrorAt(key, message string) error { return c.errorAt(c.line(key
 func (c Config) line(key string, nth int) int {
 	for i, line := range c.lines {
 		name, _, _ := strings.Cut(strings.NewReplacer("]", "=", "#", "=").Replace(line), "=")
-		if name = strings.Trim(name, " \t[\"'"); name == key || strings.HasSuffix(name, "."+key) {
-			if nth--; nth < 0 {
+		name = strings.Trim(name, " \t[\"'")
+		if name == key || strings.HasSuffix(name, "."+key) {
+			nth--
+			if nth < 0 {
 				return i + 1
 			}
 		}

@@ -57,7 +57,8 @@ func (p Paths) NewSetup() (Setup, error) {
 		// Below the range that systems hand out to outgoing connections.
 		s.Port = 20000 + random.IntN(12000)
 		var listener net.Listener
-		if listener, err = net.Listen("tcp", s.Address()); err == nil {
+		listener, err = net.Listen("tcp", s.Address())
+		if err == nil {
 			return s, listener.Close()
 		}
 	}

@@ -4,6 +4,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +12,6 @@ import (
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
-	"github.com/segmentio/encoding/json"
 )
 
 // Version is the format version of the files that this build writes.

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"time"
+
 	"github.com/segmentio/encoding/json"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -23,8 +25,8 @@ const (
 	ExtPage = "page"
 	// ExtExtras returns Extras.
 	ExtExtras = "extras"
-	// ExtBackdate takes the last use of tabs by id, for those not shown in this run.
-	ExtBackdate = "backdate"
+	// ExtInherit takes model.Extras by tab id, and keeps what it does not know better.
+	ExtInherit = "inherit"
 	// ExtAsleep takes a tab's id, and answers once it is no longer being made to sleep.
 	ExtAsleep = "asleep"
 	// ExtCopies returns each Copy that the extension holds, oldest first.
@@ -35,6 +37,9 @@ const (
 	// ExtPing is answered at once. It is how each end notices a dead socket.
 	ExtPing = "ping"
 )
+
+// CallTimeout is how long Chrome has to answer a call.
+const CallTimeout = 30 * time.Second
 
 // ExtEvent is the notice by which the extension sends a NativeEvent.
 const ExtEvent = "event"
@@ -92,6 +97,8 @@ type IDs struct {
 type Extras struct {
 	Tabs     map[model.TabID]model.Extras `json:"tabs"`
 	Receipts []Receipt                    `json:"receipts"`
+	// Fresh says that no hub has asked since the extension was loaded, which empties them.
+	Fresh bool `json:"fresh"`
 }
 
 // Copy is what the extension saw of a run while no hub was connected.
@@ -101,7 +108,7 @@ type Copy struct {
 	Time int64 `json:"time"`
 	// Open is the last state; nil if that is the present one.
 	Open *CopiedState `json:"open"`
-	// Opened has each window as it was first seen, and Closed those that were closed
+	// Opened has each window with every page that it was seen with, and Closed those that were closed
 	// since the person last worked.
 	Opened []CopiedState `json:"opened"`
 	Closed []CopiedState `json:"closed"`

@@ -75,7 +75,8 @@ func Dial(ctx context.Context, url, secret string, header http.Header) (conn *we
 	if err != nil {
 		return nil, hub, err
 	}
-	if hub, err = answerChallenge(conn, secret, RoleOf(header), nonce, dialled); err != nil {
+	hub, err = answerChallenge(conn, secret, RoleOf(header), nonce, dialled)
+	if err != nil {
 		conn.Close()
 	}
 	return conn, hub, err

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/tabtiller/tabtiller/bridge/internal/wiretest"
 	"github.com/tabtiller/tabtiller/bridge/wire"
-	"github.com/tabtiller/tabtiller/bridge/wire/wiretest"
 )
 
 const (

@@ -83,7 +83,8 @@ func read(conn *websocket.Conn, limit int) (Header, []byte, error) {
 	}
 	message := bytes.NewBuffer(make([]byte, 0, 4*bytes.MinRead))
 	// A long message's first piece has the header, whose Size lets the buffer grow only once.
-	if _, err = io.CopyN(message, r, 2*bytes.MinRead); err == nil {
+	_, err = io.CopyN(message, r, 2*bytes.MinRead)
+	if err == nil {
 		if header, _, headerErr := Decode(message.Bytes()); headerErr == nil {
 			message.Grow(max(0, min(header.Size, limit)) + bytes.MinRead)
 		}

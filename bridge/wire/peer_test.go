@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tabtiller/tabtiller/bridge/internal/wiretest"
 	"github.com/tabtiller/tabtiller/bridge/wire"
-	"github.com/tabtiller/tabtiller/bridge/wire/wiretest"
 	"github.com/tabtiller/tabtiller/model"
 )
 

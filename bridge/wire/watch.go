@@ -147,5 +147,5 @@ type Entry struct {
 	Truncated bool `json:"truncated,omitempty"`
 }
 
-// Tells reports whether the batch holds any news.
-func (b Batch) Tells() bool { return len(b.Entries) > 0 || b.Dropped > 0 || b.Reset || b.Closed }
+// HasNews reports whether the batch holds any news.
+func (b Batch) HasNews() bool { return len(b.Entries) > 0 || b.Dropped > 0 || b.Reset || b.Closed }

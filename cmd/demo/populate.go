@@ -135,7 +135,8 @@ func (b *builder) settle(ctx context.Context, t *chromeTab, url string, asleep b
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.done++; b.progress != nil {
+	b.done++
+	if b.progress != nil {
 		b.progress(b.done, b.total)
 	}
 	return nil

@@ -73,8 +73,10 @@ func (s *Sites) scene(n int) [][]tab {
 	}
 	var windows [][]tab
 	for _, tabs := range defaultScene() {
-		if tabs = tabs[:min(n, len(tabs))]; len(tabs) > 0 {
-			windows, n = append(windows, tabs), n-len(tabs)
+		tabs = tabs[:min(n, len(tabs))]
+		if len(tabs) > 0 {
+			windows = append(windows, tabs)
+			n -= len(tabs)
 		}
 	}
 	const maxWindows, extrasPerWindow, duplicateOneIn = 6, 40, 10

@@ -13,7 +13,7 @@ import (
 
 	"github.com/cpuguy83/go-md2man/v2/md2man"
 
-	"github.com/tabtiller/tabtiller/cmd/cli"
+	"github.com/tabtiller/tabtiller/cmd/internal/cli"
 )
 
 func main() {

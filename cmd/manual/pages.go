@@ -60,7 +60,8 @@ func describe(page *strings.Builder, cmd *cobra.Command, heading string) {
 		}
 		var parts []string
 		for _, part := range []string{about, cmd.Example, cmd.LocalFlags().FlagUsagesWrapped(80)} {
-			if part = strings.Trim(part, "\n"); part != "" {
+			part = strings.Trim(part, "\n")
+			if part != "" {
 				parts = append(parts, part)
 			}
 		}

@@ -43,6 +43,15 @@ func TestAnEditSparesATabThatHasNavigated(t *testing.T) {
 	w.Is(t, "a bank")
 }
 
+func TestASendSparesATabThatHasNavigated(t *testing.T) {
+	home, relay := relayed(t, "keep [G: a b]")
+	work := home.Another(t).Connected(t, 2).Arrange(t, "x")
+	navigate := func() { home.Navigate(t, "b", "elsewhere") }
+	meanwhile(t, home, relay, "tabs.create", 1, navigate, "send", "--group", "G", "--browser", "Chromium", "--to", "Chromium 2")
+	work.Is(t, "x [G: a b]")
+	home.Is(t, "keep [G: elsewhere]")
+}
+
 func TestAFailingEditorKeepsTheText(t *testing.T) {
 	w := bt.Shared(t).Arrange(t, "a")
 	t.Setenv("TMPDIR", t.TempDir())
@@ -63,6 +72,14 @@ func TestUndoDoesNotPassOverABrowserThatIsAway(t *testing.T) {
 	home.Lists(t, "is:pinned", "a")
 	home.Run(t, "undo", "--browser", "Chromium")
 	home.Is(t, "a b")
+}
+
+func TestUndoDoesNotDuplicateATabThatWasReopenedByHand(t *testing.T) {
+	w := bt.Shared(t).Arrange(t, "a b c b")
+	w.Run(t, "close", w.Truth(t).Windows[0].Tabs[1].ID, w.ID(t, "c"))
+	w.Open(t, "c")
+	w.Run(t, "undo")
+	w.Is(t, "a b b c")
 }
 
 func TestAgesOutlastTheHub(t *testing.T) {

@@ -40,7 +40,7 @@ func request(t *testing.T, w *bt.World, asker *bridge.Client) (waiting model.Ado
 func TestOnlyADeliberateActLendsATab(t *testing.T) {
 	const name = "bank.localhost"
 	w := own(t, "home")
-	t.Setenv("VISUAL", `sed -i '/  pay  </{h;d}; /Drag a tab/{G;s/\n/\n  /}'`)
+	t.Setenv("VISUAL", `sed -i '/ pay  </{s/^ */    /;h;d}; /^ *group .*bank/G'`)
 	bt.Must(t, os.WriteFile(w.Paths.Config, []byte("[[rules]]\nquery = 'pay'\ngroup = '"+name+"'\n"), 0o600))
 	asker, other := agent(t, w, "asker", name, wire.OwnTabs), agent(t, w, "other", "other", wire.All)
 	w.Arrange(t, "home ["+name+": pay@bank]").Run(t, "layout", "save", "bank")
@@ -50,8 +50,12 @@ func TestOnlyADeliberateActLendsATab(t *testing.T) {
 		"by title":   func(model.Adoption) { w.Run(t, "group", w.ID(t, "pay@bank"), "--title", name) },
 		"by query":   func(a model.Adoption) { w.Run(t, "group", "--query", "pay", "--into", a.Group) },
 		"by restore": func(model.Adoption) { w.Run(t, "layout", "restore", "bank") },
-		"by edit":    func(model.Adoption) { w.Run(t, "edit") },
-		"by open":    func(model.Adoption) { w.Run(t, "open", w.Address("more@bank"), "--group", name, "--wait", "load") },
+		"by edit": func(a model.Adoption) {
+			if w.Run(t, "edit"); w.Tab(t, "pay@bank").GroupID != a.Group {
+				t.Errorf("the edit did not move the tab: %s", bt.Dump(w.Truth(t)))
+			}
+		},
+		"by open": func(model.Adoption) { w.Run(t, "open", w.Address("more@bank"), "--group", name, "--wait", "load") },
 		"by a link": func(a model.Adoption) {
 			w.Chrome(t, nil, `await chrome.tabs.update((await chrome.tabs.duplicate(%s)).id, {url: %s})`, a.Anchor, w.Address("more@bank"))
 			w.Loaded(t)

@@ -59,6 +59,42 @@ func TestADayWithNoHubIsRecovered(t *testing.T) {
 	})
 }
 
+func TestTheLatestOfManyDaysWithNoHubIsRecovered(t *testing.T) {
+	w := bt.New(t, nil).KeepStorage().Start(t)
+	openWindow(t, w, false, pages("latest", 5))
+	w.Copied(t, "latest4")
+	// Nine earlier days, each of them fuller, use up the room for copies.
+	w.Chrome(t, nil, `const [[key, copy]] = Object.entries(await chrome.storage.local.get(null)).filter(([key]) => key.startsWith("copy "));
+		const fuller = JSON.parse(JSON.stringify({...copy, run: "earlier"}).replaceAll("latest", "earlier"));
+		fuller.open.windows.push(fuller.open.windows.at(-1));
+		await chrome.storage.local.set({"copy 000000010": copy});
+		for (let day = 1; day < 10; day++) await chrome.storage.local.set({["copy 00000000" + day]: fuller});`)
+	for _, next := range []string{"copy 000000011", "copy 000000012"} {
+		w.Browser.Kill()
+		w.Start(t).Copied(t, next)
+	}
+	w.Run(t, "layout", "restore", "--backup")
+	w.Lists(t, "latest", pages("latest", 5))
+}
+
+func TestWhatWasReopenedAndThenClosedWithNoHubStaysClosed(t *testing.T) {
+	w := bt.New(t, nil).KeepStorage().Start(t)
+	openWindow(t, w, false, pages("p", 5))
+	w.Copied(t, "p4")
+	w.Browser.Kill()
+	w.Start(t).Copied(t, "copy 000000002")
+	w.Open(t, "p0", "p1", "p2", "p3", "p4", "more")
+	w.Copied(t, "more")
+	w.Close(t, "p1", "p2", "p3")
+	w.Open(t, "last")
+	w.Copied(t, "/last")
+	w.Browser.Kill()
+	w.Start(t).Connected(t, 1)
+	if said := recovers(t, w, "about:blank | p0 p4 more last"); strings.Contains(said.Out+said.Err, "earlier loss") {
+		t.Errorf("the closed tabs count as lost: %s%s", said.Out, said.Err)
+	}
+}
+
 func TestTheExtensionsCopyHeedsIncognitoAndTheConfig(t *testing.T) {
 	w := bt.New(t, nil)
 	w.Launch.Incognito = true

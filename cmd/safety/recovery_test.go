@@ -79,6 +79,16 @@ func TestWindowsClosedOnTheWayOutComeBack(t *testing.T) {
 	recovers(t, w, "about:blank | "+day)
 }
 
+func TestAPageThatChangesItsOwnAddressIsNoSignOfWork(t *testing.T) {
+	w := own(t, "*ticker | a b c")
+	w.CloseWindow(t, "a")
+	backedUp(t, w, 1)
+	w.InPage(t, nil, "ticker", `history.replaceState(null, "", "/ticked")`)
+	w.Is(t, "ticked")
+	crash(t, w)
+	recovers(t, w, "about:blank | ticked | a b c")
+}
+
 // shiftBackups changes the time in the backups' names, as if the clock had been different.
 func shiftBackups(t *testing.T, w *bt.World, by time.Duration) {
 	const stamp = "20060102T150405.000000000"

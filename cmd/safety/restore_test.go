@@ -99,6 +99,44 @@ func TestARestoredTabIsThePersonsOnceTheyUseIt(t *testing.T) {
 	same(t, "what is saved", saved(t, w, "used since"), "a | elsewhere")
 }
 
+func TestALateRedirectIsNotTakenForThePage(t *testing.T) {
+	w := bt.Shared(t).Arrange(t, "a")
+	w.Page("late", `<title>late</title><script>setTimeout(() => location.replace("/login"), 2500)</script>`)
+	wiki(w, "woken")
+	save(t, w, "slow", "late woken")
+	w.Run(t, "layout", "restore", "slow")
+	w.Run(t, "reload", w.ID(t, "woken"))
+	w.Is(t, "a | login login@sso")
+	w.Mirrored(t)
+	w.Run(t, "layout", "save", "slow again")
+	same(t, "what is saved", saved(t, w, "slow again"), "a | late woken")
+}
+
+func TestARestoredAppIsSavedWhereThePersonTookIt(t *testing.T) {
+	w := bt.Shared(t).Arrange(t, "a")
+	w.Handle("endless", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	w.Page("app", `<title>app</title><img src="/endless">
+		<script>onkeyup = () => history.pushState(null, "", "/document")</script>`)
+	save(t, w, "app", "app")
+	w.Run(t, "layout", "restore", "app")
+	bt.Eventually(t, func() error {
+		if tab := w.Tab(t, "app"); tab.Title != "app" {
+			return fmt.Errorf("the title is %q", tab.Title)
+		}
+		return nil
+	})
+	session := w.InPage(t, nil, "app", "0")
+	for _, kind := range []string{"keyDown", "keyUp"} {
+		bt.Must(t, w.Browser.CDP(t.Context(), session, "Input.dispatchKeyEvent", map[string]any{"type": kind, "key": "Enter"}, nil))
+	}
+	bt.Eventually(t, func() error {
+		if have := saved(t, w, "--backup"); have != "a | document" {
+			return fmt.Errorf("the backup is %s", have)
+		}
+		return nil
+	})
+}
+
 func TestWithoutPagesTitlesAndCountsStayTrue(t *testing.T) {
 	w := bt.New(t, func(s *settings.Setup) { s.NoPages = true }).Start(t).Connected(t, 1).Arrange(t, "a")
 	bt.Must(t, w.Browser.CDP(t.Context(), "", "Browser.setDownloadBehavior", map[string]any{"behavior": "deny"}, nil))

@@ -3,6 +3,7 @@ package safety_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -13,6 +14,10 @@ func TestWhatCountsAsEdited(t *testing.T) {
 	w := bt.Shared(t)
 	w.Page("kinds", `<title>kinds</title>
 		<form id="form" onsubmit="return false"><input id="line" value="given"></form>
+		<form id="sent" action="/nothing"><textarea id="query" rows="9"></textarea></form>
+		<div id="keys" contenteditable onkeydown="event.preventDefault(); this.textContent += event.key"></div>
+		<textarea id="unseen" style="opacity: 0" oninput="setTimeout(() => this.value = '', 20)"></textarea>
+		<p id="shut"><script>inner = shut.attachShadow({mode: "closed"}); inner.innerHTML = "<input>"</script></p>
 		<div id="rich" contenteditable></div>
 		<div id="cancels" contenteditable onbeforeinput="event.preventDefault(); this.textContent += event.data"></div>
 		<textarea id="controlled" oninput="this.defaultValue = this.value"></textarea>
@@ -22,9 +27,29 @@ func TestWhatCountsAsEdited(t *testing.T) {
 		<iframe id="written"></iframe>
 		<script>written.contentDocument.write("<body contenteditable>"); written.contentDocument.close()</script>
 		<input id="search" type="search"><form role="search"><textarea id="box"></textarea></form><input id="named" name="q">`)
+	w.Handle("nothing", func(rw http.ResponseWriter, _ *http.Request) { rw.WriteHeader(http.StatusNoContent) })
 	w.Arrange(t, "*kinds draft")
+
+	// A submit that the page holds back may never be sent.
+	w.Type(t, "kinds", "line", "some words")
+	w.InPage(t, nil, "kinds", "form.requestSubmit(); 0")
+	w.Type(t, "draft", "field", "other words")
+	w.Lists(t, "is:edited", "kinds draft")
+	w.InPage(t, nil, "kinds", "line.value = ''")
+	w.InPage(t, nil, "draft", "field.value = ''")
+	w.Lists(t, "is:edited", "")
+
+	session := w.InPage(t, nil, "kinds", "document.getElementById('keys').focus()")
+	bt.Must(t, w.Browser.CDP(t.Context(), session, "Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": "x", "text": "x"}, nil))
+	w.Lists(t, "is:edited", "kinds")
+	w.InPage(t, nil, "kinds", "document.getElementById('keys').remove()")
+	w.Lists(t, "is:edited", "")
+
 	for _, c := range [][2]string{
-		{"line", "form.requestSubmit()"},
+		{"line", "line.value = ''"},
+		{"query", "sent.requestSubmit()"},
+		{"unseen", "unseen.remove()"},
+		{"inner.firstChild", "shut.remove()"},
 		{"rich", "rich.textContent = ''"},
 		{"cancels", "cancels.remove()"},
 		{"controlled", "controlled.value = ''"},
@@ -63,6 +88,39 @@ func TestEditedOutlastsFreezingTheWorkerAndTheHub(t *testing.T) {
 	w.Connected(t, 1).Fails(t, 1, "typed", "sleep", w.ID(t, "draft@mail"))
 	w.Navigate(t, "draft@mail", "b")
 	w.Lists(t, "is:edited", "")
+}
+
+func TestADraftIsEditedAgainAfterGoingBack(t *testing.T) {
+	w := bt.Shared(t)
+	// An unload listener keeps a page out of the back/forward cache.
+	w.Page("uncached", `<title>uncached</title><textarea id="field"></textarea><script>onunload = () => {}</script>`)
+	for _, name := range []string{"draft", "uncached"} {
+		w.Arrange(t, "a *"+name)
+		w.Type(t, name, "field", "some words")
+		w.Lists(t, "is:edited", name)
+		w.Navigate(t, name, "other")
+		w.Lists(t, "is:edited", "")
+		w.InPage(t, nil, "other", "setTimeout(() => history.back()); 0")
+		w.Lists(t, "is:edited", name)
+	}
+}
+
+func TestReloadingTheExtensionForgetsNothing(t *testing.T) {
+	w := own(t, "*a draft@mail")
+	wiki(w, "budget")
+	save(t, w, "wiki", "budget")
+	w.Run(t, "layout", "restore", "wiki")
+	w.Is(t, "a draft@mail | login@sso")
+	w.Type(t, "draft@mail", "field", "some words")
+	w.Lists(t, "is:edited", "draft@mail")
+	session := w.InPage(t, nil, "draft@mail", "0")
+	bt.Must(t, w.Browser.CDP(t.Context(), session, "Page.setWebLifecycleState", map[string]any{"state": "frozen"}, nil))
+	w.Copied(t, fmt.Sprint(w.ID(t, "a")))
+
+	bt.Must(t, w.Browser.CDP(t.Context(), "", "Extensions.loadUnpacked", map[string]any{"path": w.Setup.ExtensionDir}, nil))
+	w.Connected(t, 0).Connected(t, 1).Fails(t, 1, "typed", "sleep", w.ID(t, "draft@mail"))
+	w.Run(t, "layout", "save", "again")
+	same(t, "what is saved", saved(t, w, "again"), "a draft@mail | budget")
 }
 
 func TestAPageFromBeforeTheExtensionIsLookedAt(t *testing.T) {

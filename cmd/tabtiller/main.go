@@ -11,7 +11,7 @@ package main
 import (
 	"os"
 
-	"github.com/tabtiller/tabtiller/cmd/cli"
+	"github.com/tabtiller/tabtiller/cmd/internal/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

@@ -143,7 +143,7 @@ func (d *drafter) afterRestart(closed ClosedTab) ClosedTab {
 		closed.Group = g
 		closed.Window = g.WindowID
 	} else {
-		closed.Group = &model.Group{ID: plan.Dead().Group(closed.Group.ID), Look: closed.Group.Look}
+		closed.Group = &model.Group{ID: plan.EndedRun().Group(closed.Group.ID), Look: closed.Group.Look}
 	}
 	return closed
 }

@@ -68,9 +68,9 @@ func define(kind Kind) (definition, bool) {
 	return d, ok
 }
 
-// Sweeps reports whether the intent looks for its tabs in every browser, as a
+// SpansBrowsers reports whether the intent looks for its tabs in every browser, as a
 // query does, instead of being about things that lie in one.
-func (in Intent) Sweeps() bool {
+func (in Intent) SpansBrowsers() bool {
 	d, _ := define(in.Kind)
 	pointed := len(in.Tabs) > 0 || in.Group != "" || in.Window != "" || in.Into != "" || in.To != "" && in.To != NewWindow
 	return !pointed && in.Kind != Focus && (d.scope == allTabs || in.Query != "")

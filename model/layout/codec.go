@@ -79,7 +79,7 @@ func (l Layout) validate() error {
 // control characters are kept exactly, but as \u escapes.
 func Encode(w io.Writer, l Layout) error {
 	var text bytes.Buffer
-	enc := json.NewEncoder(&text) // the faster encoder does not know omitzero
+	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
 	if err := enc.Encode(l.Normalized()); err != nil {

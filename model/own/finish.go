@@ -65,8 +65,8 @@ const keptTurnovers = 20
 
 // Snapshot returns the session's hold on some tabs as it is now. It goes to
 // disk, so it leaves out whatever is incognito.
-func Snapshot(b *model.Browser, name string, tabs []model.TabID) model.Turnover {
-	t := model.Turnover{Name: name, Claims: map[model.TabID]model.Claim{}}
+func Snapshot(b *model.Browser, name string, tabs []model.TabID) model.OwnershipChange {
+	t := model.OwnershipChange{Name: name, Claims: map[model.TabID]model.Claim{}}
 	if s := b.Notes.Sessions[name]; s != nil {
 		t.Was = model.Session{Agent: s.Agent}
 	}
@@ -81,19 +81,19 @@ func Snapshot(b *model.Browser, name string, tabs []model.TabID) model.Turnover 
 	return t
 }
 
-// Remember keeps a turnover, and forgets the oldest.
-func Remember(n *model.Notes, t model.Turnover) {
-	n.Turnovers = append(n.Turnovers[max(0, len(n.Turnovers)-keptTurnovers+1):], t)
+// Remember keeps a change of ownership, and forgets the oldest.
+func Remember(n *model.Notes, t model.OwnershipChange) {
+	n.OwnershipChanges = append(n.OwnershipChanges[max(0, len(n.OwnershipChanges)-keptTurnovers+1):], t)
 }
 
 // Reverse ends or brings back the ownership that a step changed, after that step has
 // been undone or redone. currentIDs maps the step's ids to the current ones.
 func Reverse(b *model.Browser, step int, undone bool, currentIDs plan.Renaming) {
-	i := slices.IndexFunc(b.Notes.Turnovers, func(t model.Turnover) bool { return t.Step == step })
+	i := slices.IndexFunc(b.Notes.OwnershipChanges, func(t model.OwnershipChange) bool { return t.Step == step })
 	if i < 0 {
 		return
 	}
-	t := b.Notes.Turnovers[i]
+	t := b.Notes.OwnershipChanges[i]
 	if t.Ended != undone {
 		for id := range t.Claims {
 			id = currentIDs.Tab(id)
@@ -115,11 +115,11 @@ func Reverse(b *model.Browser, step int, undone bool, currentIDs plan.Renaming) 
 			continue
 		}
 		claim.Session = t.Name
-		if claim.Trip != nil {
-			claim.Trip = &model.Trip{
-				From:   claim.Trip.From,
-				Window: currentIDs.Window(claim.Trip.Window),
-				Group:  currentIDs.Group(claim.Trip.Group),
+		if claim.ReturnPlace != nil {
+			claim.ReturnPlace = &model.ReturnPlace{
+				From:   claim.ReturnPlace.From,
+				Window: currentIDs.Window(claim.ReturnPlace.Window),
+				Group:  currentIDs.Group(claim.ReturnPlace.Group),
 			}
 		}
 		b.Notes.Claim(id, claim)

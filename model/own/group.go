@@ -43,9 +43,9 @@ func Managed(b *model.Browser, name string) *model.Group {
 	return g
 }
 
-// Gatherable returns those of a session's new tabs that can join its group
+// Groupable returns those of a session's new tabs that can join its group
 // without leaving their window or losing a pin.
-func Gatherable(b *model.Browser, g *model.Group, ids []model.TabID) (tabs []model.TabID) {
+func Groupable(b *model.Browser, g *model.Group, ids []model.TabID) (tabs []model.TabID) {
 	window := model.NoWindow
 	if g != nil {
 		window = g.WindowID
@@ -75,9 +75,9 @@ func FreeColor(a plan.Arrangement) model.Color {
 	return model.LeastUsedColor(used)
 }
 
-// Gather adds to a wish the move of Gatherable tabs to the end of the session's
+// AddToGroup adds to a wish the move of Groupable tabs to the end of the session's
 // group, which is made if g is nil.
-func Gather(w *plan.Wish, b *model.Browser, name string, g *model.Group, tabs []model.TabID) {
+func AddToGroup(w *plan.Wish, b *model.Browser, name string, g *model.Group, tabs []model.TabID) {
 	if len(tabs) == 0 {
 		return
 	}

@@ -102,14 +102,14 @@ func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	return true
 }
 
-// Unhush clears a claim's Hushed, because someone has muted or unmuted the tab on
+// ClearAutoMuted clears a claim's AutoMuted, because someone has muted or unmuted the tab on
 // purpose. It reports whether that changed anything.
-func Unhush(b *model.Browser, id model.TabID) bool {
+func ClearAutoMuted(b *model.Browser, id model.TabID) bool {
 	claim := b.Notes.Claims[b.Follow(id)]
-	if !claim.Hushed {
+	if !claim.AutoMuted {
 		return false
 	}
-	claim.Hushed = false
+	claim.AutoMuted = false
 	b.Notes.Claim(b.Follow(id), claim)
 	return true
 }
@@ -135,8 +135,8 @@ func Rename(n *model.Notes, old, name string) {
 	for i := range n.Prompts {
 		rename(&n.Prompts[i].Session)
 	}
-	for i := range n.Turnovers {
-		rename(&n.Turnovers[i].Name)
+	for i := range n.OwnershipChanges {
+		rename(&n.OwnershipChanges[i].Name)
 	}
 }
 

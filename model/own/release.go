@@ -52,15 +52,15 @@ func (r *Returner) Release(tabs []*model.Tab) {
 		managed := Managed(b, claim.Session)
 		inManaged := managed != nil && managed.ID == t.GroupID
 		r.Wish.Each(plan.Set{t.ID: true}, func(slot *plan.Slot) {
-			slot.Muted = slot.Muted && !claim.Hushed
+			slot.Muted = slot.Muted && !claim.AutoMuted
 			if inManaged {
 				slot.Group = model.NoGroup
 			}
 		})
-		trip := claim.Trip
-		unmoved := trip != nil && trip.Group == t.GroupID && trip.Window == t.WindowID
+		back := claim.ReturnPlace
+		unmoved := back != nil && back.Group == t.GroupID && back.Window == t.WindowID
 		if unmoved && (inManaged || !r.lastOfGroup(t)) {
-			r.PutBack(t, trip.From)
+			r.PutBack(t, back.From)
 		}
 	}
 }

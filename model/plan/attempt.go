@@ -45,9 +45,9 @@ func (a *Attempt) Plans(w Wish, steps []Step) {
 	}
 }
 
-// Yield returns the wish with current ids, and without whatever would take back a
+// WithoutConflicts returns the wish with current ids, and without whatever would take back a
 // change that someone else has made. The browser is in the arrangement now.
-func (a *Attempt) Yield(w Wish, currentIDs Renaming, now Arrangement) Wish {
+func (a *Attempt) WithoutConflicts(w Wish, currentIDs Renaming, now Arrangement) Wish {
 	w = currentIDs.Wish(w)
 	a.base = currentIDs.Arrangement(a.base)
 	from, to := Differing(a.base, w.Arrangement)

@@ -15,7 +15,7 @@ func secondRound(from, to string, now plan.Arrangement) plan.Wish {
 	want := plan.From(arrangement(to)).Complete(base)
 	attempt := plan.NewAttempt(base)
 	attempt.Plans(want, plan.Make(base, want))
-	return attempt.Yield(want, plan.NewIDs().In(modeltest.Scene(from)), now).Complete(now)
+	return attempt.WithoutConflicts(want, plan.NewIDs().In(modeltest.Scene(from)), now).Complete(now)
 }
 
 func TestAnAttemptFinishesItsOwnWorkAndLeavesThePersons(t *testing.T) {

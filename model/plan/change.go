@@ -19,6 +19,9 @@ type Change struct {
 	// Landmarks has a hash of the page of each tab around the closed and opened
 	// ones. Locate finds their window by it once the browser has restarted.
 	Landmarks map[model.TabID]uint32 `json:"landmarks,omitempty"`
+	// Newest is the highest tab id when the tabs were closed. Chrome's ids only grow, so
+	// Reopened can tell by it which tabs have come since.
+	Newest model.TabID `json:"newest,omitempty"`
 }
 
 // PageOf returns what it takes to bring a tab back once it is closed.

@@ -111,7 +111,7 @@ func TestSparingPutsBackTheTabsThatStayedOpen(t *testing.T) {
 }
 
 func TestLocateFindsThingsByTheirPagesAfterARestart(t *testing.T) {
-	dead := plan.Dead()
+	dead := plan.EndedRun()
 	c := dead.Change(record("a [G: b c] d", "a [G: b c] d", "c"))
 
 	// The old ids now belong to other pages.

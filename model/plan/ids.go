@@ -48,9 +48,9 @@ func (m IDs) In(b *model.Browser) Renaming {
 	}
 }
 
-// Dead is the renaming for ids of a run that has ended. They become
+// EndedRun is the renaming for ids of a run that has ended. They become
 // placeholders, so none can be taken for the same id in the current run.
-func Dead() Renaming {
+func EndedRun() Renaming {
 	return Renaming{toPlaceholder[model.TabID], toPlaceholder[model.GroupID], toPlaceholder[model.WindowID]}
 }
 
@@ -115,6 +115,7 @@ func (r Renaming) Change(c Change) Change {
 		Before: r.Arrangement(c.Before), After: r.Arrangement(c.After),
 		Closed: rekey(c.Closed, r.Tab), Opened: rekey(c.Opened, r.Tab),
 		Slept: r.Tabs(c.Slept), Woke: r.Tabs(c.Woke), Landmarks: rekey(c.Landmarks, r.Tab),
+		Newest: c.Newest,
 	}
 }
 

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"hash/crc32"
+	"maps"
 	"slices"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -13,6 +14,9 @@ func pageHash(address string) uint32 { return crc32.ChecksumIEEE([]byte(address)
 func (c *Change) noteLandmarks(b *model.Browser) {
 	if len(c.Closed)+len(c.Opened) == 0 {
 		return
+	}
+	for t := range b.Tabs() {
+		c.Newest = max(c.Newest, t.ID)
 	}
 	c.Landmarks = map[model.TabID]uint32{}
 	for _, s := range c.After.Strips {
@@ -25,7 +29,7 @@ func (c *Change) noteLandmarks(b *model.Browser) {
 }
 
 // Locate finds in b, by their pages, the windows, groups and tabs of a change
-// from an earlier run. The change's ids must have been renamed with Dead.
+// from an earlier run. The change's ids must have been renamed with EndedRun.
 func (c Change) Locate(b *model.Browser) IDs {
 	type match struct {
 		saved *Strip
@@ -104,6 +108,42 @@ func (c Change) tabsIn(s *Strip, w *model.Window) map[model.TabID]*model.Tab {
 		if tabs := open[hash]; len(tabs) > 0 {
 			found[slot.Tab] = tabs[0]
 			open[hash] = tabs[1:]
+		}
+	}
+	return found
+}
+
+// Reopened finds the closed tabs that the person has since brought back themselves:
+// newer tabs of the same window that show the same pages. Remade has the ids of what
+// tabtiller has made anew in the change's run, which must be b's.
+func (c Change) Reopened(b *model.Browser, remade IDs) IDs {
+	found := NewIDs()
+	if c.Newest == 0 || len(c.Closed) == 0 {
+		return found
+	}
+	current := remade.In(b)
+	// These are older tabs under new ids.
+	accounted := Set{}
+	for _, id := range slices.Concat(slices.Collect(maps.Values(remade.Tabs)), slices.Collect(maps.Keys(c.Landmarks))) {
+		accounted[current.Tab(id)] = true
+	}
+	for _, s := range c.Before.Strips {
+		w := b.Window(current.Window(s.Window))
+		if w == nil {
+			continue
+		}
+		newer := map[string][]model.TabID{}
+		for _, t := range w.Tabs {
+			if t.ID > c.Newest && !accounted[t.ID] && !t.Asleep() && !model.Blank(t.Page().URL) {
+				newer[t.Page().URL] = append(newer[t.Page().URL], t.ID)
+			}
+		}
+		for _, slot := range s.Slots {
+			address := c.Closed[slot.Tab].URL
+			if ids := newer[address]; len(ids) > 0 && b.Tab(current.Tab(slot.Tab)) == nil {
+				found.Tabs[slot.Tab] = ids[0]
+				newer[address] = ids[1:]
+			}
 		}
 	}
 	return found

@@ -9,12 +9,14 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/tabtiller/tabtiller/bridge/hostenv"
 )
 
 // Copy reports whether a tool took the text. Over SSH it does nothing, since the
 // clipboard that it could reach is not the person's.
 func Copy(ctx context.Context, text string) bool {
-	if os.Getenv("SSH_CONNECTION") != "" {
+	if hostenv.OverSSH() {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)

@@ -1,7 +1,7 @@
 // Makes a sleeping tab with a page's address and title, and no request to its
 // site. Chrome has no call for that. So the debugger answers a blank tab's
 // navigation with a stand-in that holds only the title, and the tab is discarded.
-import { forget, remember } from "./restored.js";
+import { remember, setAsleep } from "./restored.js";
 
 const ARRIVAL_MS = 10_000;
 
@@ -86,7 +86,7 @@ async function make(id, page) {
     if ((await chrome.tabs.get(id)).active) throw new Error("the person has shown the tab");
     const asleep = await chrome.tabs.discard(id);
     if (!asleep?.id) throw new Error("the tab stayed awake");
-    await forget(asleep.id);
+    await setAsleep(asleep.id, true);
     return true;
   } catch {
     // The debugger was refused or cancelled, or the tab is in use: it loads its real page.

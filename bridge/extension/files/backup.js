@@ -3,11 +3,15 @@
 import { summaries } from "./extras.js";
 import { log } from "./log.js";
 import { run } from "./run.js";
+import { onVisit } from "./visits.js";
 
 const KEY = "copy ";
 const DELAY_MS = 1000;
 const KEPT_COPIES = 10;
 const KEPT_WINDOWS = 50;
+const KEPT_TABS = 2000;
+// A copy with no more pages than this is of a start in which nothing was done.
+const FEW_PAGES = 3;
 
 /** @typedef {Awaited<ReturnType<typeof read>>} State */
 /**
@@ -16,7 +20,7 @@ const KEPT_WINDOWS = 50;
  * @property {number} time
  * @property {State} open
  * @property {State[]} closed The windows that were closed since the person last worked.
- * @property {State[]} opened Each window as it was first seen.
+ * @property {State[]} opened Each window that gained a page, with all the tabs that it was seen with.
  * @property {boolean} worked
  * @property {number} visits
  */
@@ -96,6 +100,31 @@ function windowsOf({ windows, groups, extras }, keep) {
     }));
 }
 
+/** @param {State} state */
+const pagesIn = ({ windows }) => windows.flatMap(({ tabs }) => tabs).filter(({ url, pendingUrl }) => /^(?!about:blank|\w+:\/\/new-?tab)./.test(pendingUrl || url || ""));
+
+/**
+ * Adds to a copy's opened windows the tabs that are new since its last state. The hub
+ * tells by them what the browser brought back, even if that has been closed since.
+ * @param {Copy} copy
+ * @param {State} open
+ */
+function noteOpened(copy, open) {
+  const known = new Set(pagesIn(copy.open).map(({ id }) => id));
+  for (const state of windowsOf(open, () => true)) {
+    const added = pagesIn(state).filter(({ id }) => !known.has(id));
+    if (added.length === 0) continue;
+    const earlier = copy.opened.find(({ windows }) => windows[0].id === state.windows[0].id);
+    if (!earlier) {
+      if (copy.opened.length < KEPT_WINDOWS) copy.opened.push(state);
+      continue;
+    }
+    const others = earlier.windows[0].tabs.filter((tab) => !added.some(({ id }) => id === tab.id));
+    earlier.windows[0].tabs = [...others, ...added].slice(0, KEPT_TABS);
+    for (const { id } of added) earlier.extras[id] = state.extras[id];
+  }
+}
+
 /**
  * Brings a copy up to date with the browser and the news.
  * @param {Copy} copy
@@ -109,7 +138,7 @@ function advance(copy, open, since) {
   const closed = windowsOf(copy.open, (id) => !has(open, id) && !since.closedForGood.has(id));
   for (const { windows } of closed) windows[0].tabs = windows[0].tabs.filter(({ id }) => !stillOpen.has(id) && !since.closedTabs.has(id));
   copy.closed = [...(since.worked ? [] : copy.closed), ...closed].slice(-KEPT_WINDOWS);
-  copy.opened = [...copy.opened, ...windowsOf(open, (id) => !has(copy.open, id))].slice(0, KEPT_WINDOWS);
+  noteOpened(copy, open);
   copy.worked ||= since.worked;
   copy.visits += since.visits;
   copy.time = Date.now();
@@ -144,17 +173,15 @@ async function save() {
 }
 
 /**
- * Makes room by dropping the copy with the fewest tabs, so that many empty starts
- * do not push out a full day. It reports whether there was one.
+ * Makes room by dropping the oldest copy of an empty start, so that many of those do
+ * not push out a full day, or else the oldest of all. It reports whether there was one.
  * @param {string} spared
  */
 async function dropOne(spared) {
-  const size = (/** @type {Copy} */ { open, closed }) => [open, ...closed].flatMap(({ windows }) => windows.flatMap(({ tabs }) => tabs)).length;
   const others = (await load()).filter(([key]) => key !== spared);
-  // The newest stays while there is another, since it is the one to recover.
-  const [smallest] = others.slice(0, Math.max(1, others.length - 1)).sort(([, a], [, b]) => size(a) - size(b));
-  if (smallest) await chrome.storage.local.remove(smallest[0]);
-  return Boolean(smallest);
+  const dropped = others.find(([, { open, closed }]) => [open, ...closed].flatMap(pagesIn).length <= FEW_PAGES) ?? others[0];
+  if (dropped) await chrome.storage.local.remove(dropped[0]);
+  return Boolean(dropped);
 }
 
 function forgetNews() {
@@ -182,10 +209,12 @@ for (const event of [chrome.tabs.onCreated, chrome.tabs.onAttached, chrome.tabGr
 for (const event of [chrome.tabs.onActivated, chrome.tabs.onMoved, chrome.tabGroups.onUpdated, chrome.windows.onBoundsChanged, chrome.windows.onRemoved]) event.addListener(changed);
 chrome.tabs.onUpdated.addListener((_, { url, pinned, status, groupId }, tab) => {
   if (hubBacksUp || tab.incognito) return;
-  const visited = url !== undefined && tab.active && !tab.audible;
-  if (visited) news.visits++;
-  if (visited || pinned) worked();
+  if (pinned) worked();
   else if (url || status || (groupId ?? pinned) !== undefined) changed();
+});
+onVisit.addListener(() => {
+  if (!hubBacksUp) news.visits++;
+  worked();
 });
 chrome.tabs.onRemoved.addListener((id, { windowId, isWindowClosing }) => {
   if (hubBacksUp) return;

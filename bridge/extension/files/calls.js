@@ -1,8 +1,8 @@
 // Any chrome.* call by name.
 import * as asleep from "./asleep.js";
-import { backdate } from "./extras.js";
+import { inherit } from "./extras.js";
 import { idsIn, keep } from "./receipts.js";
-import { remember } from "./restored.js";
+import { forget, remember } from "./restored.js";
 import { noteCommand } from "./typing.js";
 
 // A close does not end while its page asks whether to leave.
@@ -61,7 +61,7 @@ async function create({ method, args = [], receipt, restores }) {
   // An update's answer is the tab that it changed.
   const { tab } = idsIn(answer);
   if (receipt) await keep(receipt, answer);
-  if (tab && restores?.used) await backdate({ [tab]: restores.used });
+  if (tab && restores?.used) await inherit({ [tab]: { used: restores.used } });
   if (tab && sleeps) asleep.start(tab, restores);
   else if (tab && restores) await remember(tab, restores);
   return answer;
@@ -81,6 +81,8 @@ export function call(request) {
     const ended = Promise.allSettled([answer]);
     running.add(ended);
     ended.then(() => running.delete(ended));
+  } else if (request.method === "tabs.update" && Object(request.args?.[1]).url) {
+    forget(Number(request.args?.[0]));
   } else if (request.method === "debugger.sendCommand") {
     noteCommand(Object(request.args?.[0]).tabId, answer);
   }

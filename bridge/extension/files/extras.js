@@ -10,6 +10,8 @@ const KEY = "tab ";
  * @property {number} [used] When the tab was last shown or left.
  * @property {Record<string, "person" | "debugger">} [typed] Who typed into each document that holds text.
  * @property {Page} [restored] The page that it was reopened for, until the person uses it.
+ * @property {boolean} [touched] The person has clicked or typed in it since it was reopened.
+ * @property {boolean} [asleep] It was made asleep, and has not woken yet.
  * @property {number} [shownIn] The window that shows it.
  */
 
@@ -44,9 +46,9 @@ async function save() {
  * What the hub is told of a tab.
  * @param {Extras} extras
  */
-function summary({ used, typed, restored }) {
+function summary({ used, typed, restored, asleep }) {
   const typists = Object.values(typed ?? {});
-  return { used, restored, typedBy: typists.includes("person") ? "person" : typists[0] };
+  return { used, restored: asleep ? undefined : restored, typedBy: typists.includes("person") ? "person" : typists[0] };
 }
 
 /**
@@ -71,15 +73,23 @@ export async function summaries() {
 }
 
 /**
- * Gives tabs the ages that they had before a restart, unless they have been shown since.
- * @param {Record<string, number>} times
+ * Takes in what was known of tabs before a restart or a reload, unless it knows better.
+ * @param {Record<string, Extras>} earlier
  */
-export async function backdate(times) {
-  for (const [id, used] of Object.entries(times)) {
+export async function inherit(earlier) {
+  for (const [id, { used, restored }] of Object.entries(earlier)) {
     await update(Number(id), (extras) => {
       extras.used ??= used;
+      extras.restored ??= restored;
     });
   }
+}
+
+/** Reports whether this is the first time that it is asked since the extras were last emptied. */
+export async function isFresh() {
+  const { asked } = await chrome.storage.session.get("asked");
+  if (!asked) await chrome.storage.session.set({ asked: true });
+  return !asked;
 }
 
 /**

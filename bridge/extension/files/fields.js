@@ -33,11 +33,37 @@
   /** @param {HTMLElement} field */
   function searches(field) {
     const labels = [field.ariaLabel, field.getAttribute("placeholder")];
+    const oneLine = field instanceof HTMLInputElement || field.role === "combobox" || field.getAttribute("rows") === "1";
     return (
       field.closest("search, [role=search], [role=searchbox], [enterkeyhint=search]") !== null ||
-      /^(q|s|query|search|search[-_]?(query|term|text|box|input))$/i.test(field.getAttribute("name") || field.id) ||
-      labels.some((label) => /^(search|filter)\b/i.test(label ?? ""))
+      (oneLine && /^(q|s|query|search|search[-_]?(query|term|text|box|input))$/i.test(field.getAttribute("name") || field.id)) ||
+      (oneLine && labels.some((label) => /^(search|filter)\b/i.test(label ?? "")))
     );
+  }
+
+  /**
+   * Reports whether a field only takes the keys for an editor that is drawn elsewhere.
+   * @param {HTMLElement} field
+   */
+  function relaysText(field) {
+    const unseen = () => field.offsetWidth < 5 || field.offsetHeight < 5 || getComputedStyle(field).opacity === "0";
+    return Boolean(Reflect.get(field, "editContext")) || (field instanceof HTMLTextAreaElement && unseen());
+  }
+
+  /** @param {unknown} element */
+  const shadowOf = (element) => (runtime.id && element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null);
+
+  /**
+   * Returns the element that an event is for, which a closed shadow root hides.
+   * @param {Event} event
+   */
+  function targetOf(event) {
+    /** @type {(element: unknown) => unknown} */
+    const innermost = (element) => {
+      const inner = shadowOf(element)?.activeElement;
+      return inner ? innermost(inner) : element;
+    };
+    return innermost(event.composedPath()[0]);
   }
 
   /**
@@ -78,29 +104,68 @@
     report();
   }
 
+  /**
+   * Reports whether an event is someone's entering of text. Autofill and scripts send
+   * plain or untrusted events.
+   * @param {Event} event
+   */
+  function enters(event) {
+    if (event instanceof KeyboardEvent) return event.isTrusted && event.key.length === 1 && !event.ctrlKey && !event.metaKey;
+    return event.isTrusted && (event instanceof InputEvent || event instanceof ClipboardEvent || event instanceof DragEvent);
+  }
+
   /** @param {Event} event */
   function typed(event) {
-    // Autofill and scripts send plain or untrusted events.
-    const field = event.isTrusted && event instanceof InputEvent && fieldOf(event.composedPath()[0]);
+    const field = enters(event) && fieldOf(targetOf(event));
     if (!field) return;
-    const state = fields.get(field) ?? { relays: Boolean(Reflect.get(field, "editContext")) };
+    const state = fields.get(field) ?? { relays: relaysText(field) };
     fields.set(field, state);
     report();
     port?.postMessage("typed");
     if (event.type !== "input") return;
     setTimeout(() => {
-      state.relays ||= event.inputType === "insertText" && plain(field) && !filled(field);
+      state.relays ||= Reflect.get(event, "inputType") === "insertText" && plain(field) && !filled(field);
       if (state.relays) fields.set(field, state);
       check();
     });
   }
 
+  /**
+   * A page that sends its form by script may fail to, so then the text counts until the page clears it.
+   * @param {Event} event
+   */
+  function submitted(event) {
+    const form = event.target;
+    setTimeout(() => {
+      if (event.defaultPrevented) return;
+      for (const field of fields.keys()) {
+        if (form === (plain(field) ? field.form : field.closest("form"))) fields.delete(field);
+      }
+      report();
+    });
+  }
+
+  let wasTouched = false;
+
   /** @param {Event} event */
-  function submitted({ target: form }) {
-    for (const field of fields.keys()) {
-      if (form === (plain(field) ? field.form : field.closest("form"))) fields.delete(field);
+  function touched({ isTrusted }) {
+    if (wasTouched || !isTrusted || !runtime.id) return;
+    wasTouched = true;
+    runtime.sendMessage("touched").catch(() => {}); // Nobody answers.
+  }
+
+  /** @param {PageTransitionEvent} event */
+  function shown({ persisted }) {
+    if (persisted) {
+      // Chrome ends the port of a page in the back/forward cache, and tells only the worker.
+      // A pagehide listener would see that sooner, but it makes every tab slower to close.
+      port?.disconnect();
+      port = undefined;
+      check();
     }
-    report();
+    // Going back to a page that was not cached fills its fields in again, just after this event.
+    const [navigation] = performance.getEntriesByType("navigation");
+    if (!persisted && Reflect.get(navigation ?? {}, "type") === "back_forward") setTimeout(lookAndReport, CHECK_MS);
   }
 
   /**
@@ -109,29 +174,33 @@
    * @param {Document | ShadowRoot} root
    */
   function look(root) {
-    const touched = navigator.userActivation.hasBeenActive;
+    const used = navigator.userActivation.hasBeenActive;
     for (const element of root.querySelectorAll("*")) {
-      if (element.shadowRoot) look(element.shadowRoot);
+      const shadow = element.localName.includes("-") ? shadowOf(element) : element.shadowRoot;
+      if (shadow) look(shadow);
       const field = element.matches(":read-write") && fieldOf(element);
       if (field !== element || !filled(field)) continue;
       const changed = plain(field) && (field.value !== field.defaultValue || field.matches(":user-valid, :user-invalid"));
-      if (changed || (touched && (!plain(field) || field === root.activeElement))) fields.set(field, { relays: false });
+      if (changed || (used && (!plain(field) || field === root.activeElement))) fields.set(field, { relays: false });
     }
   }
 
-  function listen() {
-    // Rich editors cancel beforeinput and change the page themselves, so no input follows.
-    addEventListener("beforeinput", typed, true);
-    addEventListener("input", typed, true);
-    addEventListener("submit", submitted, true);
-  }
-
-  listen();
-  if (document.readyState !== "loading") {
+  function lookAndReport() {
     look(document);
     report();
     port?.postMessage("typed");
   }
+
+  function listen() {
+    // Rich editors cancel these and change the page themselves, so no input follows.
+    for (const type of ["keydown", "paste", "drop", "beforeinput", "input"]) addEventListener(type, typed, true);
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, touched, true);
+    addEventListener("submit", submitted, true);
+    addEventListener("pageshow", shown, true);
+  }
+
+  listen();
+  if (document.readyState !== "loading") lookAndReport();
   // document.open, by which some editors fill their frame, drops every listener.
   new MutationObserver(listen).observe(document, { childList: true });
 })();

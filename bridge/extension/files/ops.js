@@ -4,11 +4,13 @@
 import { making } from "./asleep.js";
 import { copies, handOver } from "./backup.js";
 import { call, find } from "./calls.js";
-import { backdate, onExtras, summaries } from "./extras.js";
+import { inherit as inheritExtras, isFresh, onExtras, summaries } from "./extras.js";
 import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
 import { runInPage } from "./pages.js";
 import { receipts } from "./receipts.js";
+import { inheritTyping } from "./typing.js";
+import { onVisit } from "./visits.js";
 
 /** @typedef {import("./link.js").Header} Header */
 /** @typedef {(...args: unknown[]) => unknown} Callable */
@@ -17,9 +19,17 @@ import { receipts } from "./receipts.js";
 /** @param {string} name */
 const has = (name) => find(name).member !== undefined;
 
-const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras }));
+const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras, "tabtiller.onVisit": onVisit }));
 
-const extras = async () => ({ tabs: await summaries(), receipts: await receipts });
+const extras = async () => ({ fresh: await isFresh(), tabs: await summaries(), receipts: await receipts });
+
+/** @param {Record<string, import("./extras.js").Extras & {typedBy?: string}>} earlier */
+async function inherit(earlier) {
+  await inheritExtras(earlier);
+  for (const [id, { typedBy }] of Object.entries(earlier)) {
+    if (typedBy) await inheritTyping(Number(id));
+  }
+}
 
 /** @param {number} id */
 const asleep = async (id) => void (await making.get(id));
@@ -51,7 +61,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, backdate, asleep, copies, handOver, ping() {} }));
+  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, inherit, asleep, copies, handOver, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */

@@ -55,12 +55,39 @@ chrome.webNavigation?.onCommitted.addListener(({ tabId, frameType, documentLifec
 });
 chrome.tabs.onUpdated.addListener((id, { discarded }) => discarded && forget(id));
 
+// The key in a tab's typed that stands for what was typed before the extension was reloaded.
+const INHERITED = "inherited";
+
+/**
+ * The open pages that fields.js has not run in yet.
+ * @type {Set<number>}
+ */
+const unwatched = new Set();
+
 /** Starts fields.js in the pages that were open before the extension. */
-export async function watchOpenPages() {
+async function watchOpenPages() {
   if (!chrome.scripting || (await chrome.storage.session.get("injected")).injected) return;
   for (const { id: tabId = 0 } of await chrome.tabs.query({ discarded: false })) {
+    unwatched.add(tabId);
     // A frozen page runs it when it thaws, and some pages never allow it.
-    chrome.scripting.executeScript({ target: { tabId, allFrames: true }, files: ["fields.js"], injectImmediately: true }).catch(() => {});
+    const ran = chrome.scripting.executeScript({ target: { tabId, allFrames: true }, files: ["fields.js"], injectImmediately: true });
+    Promise.allSettled([ran]).then(() => {
+      unwatched.delete(tabId);
+      update(tabId, (extras) => delete extras.typed?.[INHERITED]);
+    });
   }
   await chrome.storage.session.set({ injected: true });
+}
+
+const watching = watchOpenPages();
+
+/**
+ * Has a tab count as edited, as it did before a reload, until its page can say for itself.
+ * @param {number} id
+ */
+export async function inheritTyping(id) {
+  await watching;
+  await update(id, (extras) => {
+    if (unwatched.has(id)) extras.typed = { ...extras.typed, [INHERITED]: "person" };
+  });
 }

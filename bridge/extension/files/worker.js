@@ -4,7 +4,6 @@
 import { keepConnected } from "./link.js";
 import { noteReplacement } from "./identity.js";
 import { renewWitnesses } from "./run.js";
-import { watchOpenPages } from "./typing.js";
 
 // Chrome wakes a stopped worker only for listeners added at the top level.
 // run.js has those for the browser's start and the extension's.
@@ -22,5 +21,4 @@ setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);
 // Content scripts could otherwise read the copy of the tabs. Older browsers refuse.
 chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
 
-watchOpenPages();
 keepConnected();

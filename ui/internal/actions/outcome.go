@@ -8,25 +8,9 @@ import (
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
-// merge combines outcomes. The label joins those of the outcomes that changed something,
-// or is the last one's if none did.
 func merge(outcomes []intent.Outcome) (all intent.Outcome) {
-	var labels []string
 	for _, o := range outcomes {
-		all.Label = o.Label
-		if o.Changed {
-			labels = append(labels, o.Label)
-		}
-		all.Changed = all.Changed || o.Changed
-		all.Undoable = all.Undoable || o.Undoable
-		all.Quits = all.Quits || o.Quits
-		all.Tabs = append(all.Tabs, o.Tabs...)
-		all.Closed = append(all.Closed, o.Closed...)
-		all.Notes = append(all.Notes, o.Notes...)
-		all.EndsShared = append(all.EndsShared, o.EndsShared...)
-	}
-	if len(labels) > 0 {
-		all.Label = strings.Join(labels, "; ")
+		all.Merge(o)
 	}
 	return all
 }

@@ -71,13 +71,7 @@ func pageText(page wire.Page) (t text) {
 }
 
 func problem(err error) (t text) {
-	// The hub starts with the tab's name, which stands just above.
-	const lead = " cannot be read: "
-	why := err.Error()
-	if at := strings.LastIndex(why, lead); at >= 0 {
-		why = why[at+len(lead):]
-	}
-	t.add(warning, "No preview: "+why+".", "")
+	t.add(warning, "No preview: "+model.Reason(err)+".", "")
 	return t
 }
 

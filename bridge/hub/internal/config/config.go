@@ -1,0 +1,42 @@
+// Package config is the hub's one source of config.toml.
+package config
+
+import (
+	"sync/atomic"
+
+	"github.com/tabtiller/tabtiller/bridge/settings"
+)
+
+// Config is the settings that are in force.
+type Config struct {
+	settings.Config
+	// Mistake is what is wrong with the file as it is now, or nil.
+	Mistake error
+}
+
+// Source reads the file whenever it is asked, and keeps the last good one.
+type Source struct {
+	paths    settings.Paths
+	lastGood atomic.Pointer[settings.Config]
+}
+
+// NewSource returns the source of a user's config.
+func NewSource(paths settings.Paths) *Source { return &Source{paths: paths} }
+
+// Get returns the file's settings or, while it has a mistake, those of the last good
+// one. If there has been none it returns the mistake, beside what could be read.
+func (s *Source) Get() (Config, error) {
+	read, mistake := s.paths.ReadConfig()
+	if mistake == nil {
+		s.lastGood.Store(&read)
+		return Config{Config: read}, nil
+	}
+	good := s.lastGood.Load()
+	if good == nil {
+		return Config{read, mistake}, mistake
+	}
+	config := Config{*good, mistake}
+	// Switching backups off must not wait for a mistake on another line to be fixed.
+	config.Backups = config.Backups && read.Backups
+	return config, nil
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) listCommands() []*cobra.Command {
+	var query string
+	list := a.listCommand("tabs", "list [QUERY]", "List tabs in strip order", &query,
+		"id,title,url,group,browser", "id,title,site,group,window,used,state,browser")
+	list.Args = cobra.ArbitraryArgs
+	list.ValidArgsFunction = a.completeQuery
+	list.Example = "  tabtiller list site:github.com older:3d\n  tabtiller list | fzf | tabtiller focus -"
+	list.Flags().StringVarP(&query, "query", "q", "", "the same as the `QUERY` argument")
+	const groups, windows = "id,title,color,tabs,window,state,browser", "id,title,tabs,groups,state,browser"
+	return []*cobra.Command{
+		list,
+		a.listCommand("groups", "groups", "List tab groups", &query, groups, groups),
+		a.listCommand("windows", "windows", "List windows", &query, windows, windows),
+		{Use: "browsers", Short: "List the connected browsers", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.listBrowsers(cmd.Context())
+		}},
+	}
+}
+
+func (a *app) listCommand(of, use, short string, query *string, forPipe, forTerminal string) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
+	all := forTerminal
+	if of == "tabs" {
+		all += ",url,session"
+	}
+	chosen := cmd.Flags().String("columns", "", "print these `COLUMNS` of "+all+"; in a pipe the default is "+forPipe)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		terms := strings.Join(append(args, *query), " ")
+		if a.json {
+			raw, err := a.client().List(cmd.Context(), of, terms)
+			if err != nil {
+				return err
+			}
+			return a.printJSON(raw)
+		}
+		if a.width == 0 {
+			lines, err := a.client().Lines(cmd.Context(), of, terms, strings.Split(cmp.Or(*chosen, forPipe), ",")...)
+			if err == nil {
+				_, err = a.stdout.Write(lines)
+			}
+			return err
+		}
+		columns := strings.Split(cmp.Or(*chosen, forTerminal), ",")
+		rows, err := a.client().Columns(cmd.Context(), of, terms, columns...)
+		if err != nil {
+			return err
+		}
+		if len(rows) == 0 {
+			a.say("No %s", of)
+		}
+		return a.printTable(columns, rows)
+	}
+	return cmd
+}
+
+func (a *app) listBrowsers(ctx context.Context) error {
+	status, err := a.hub.Status(ctx, true)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printValue(status.Browsers)
+	}
+	var rows [][]string
+	for _, b := range status.Browsers {
+		rows = append(rows, []string{b.ID, b.Name, b.Brand + " " + b.Version, strconv.Itoa(b.Windows), strconv.Itoa(b.Tabs)})
+	}
+	return a.printTable([]string{"id", "name", "version", "windows", "tabs"}, rows)
+}
