@@ -1,8 +1,11 @@
 package safety_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -100,4 +103,36 @@ func TestASecondAgentCannotShareALiveSession(t *testing.T) {
 	}
 	_, err = first.Act(t.Context(), wire.Act{Verb: wire.FinishWork})
 	bt.Must(t, err)
+}
+
+func TestAPromptFromBeforeACrashLeavesTheAgentInItsSession(t *testing.T) {
+	w := own(t, "home")
+	worker := agent(t, w, "worker", "first", wire.OwnTabs)
+	act := func(act wire.Act) wire.AgentView {
+		t.Helper()
+		view, err := worker.Act(t.Context(), act)
+		bt.Must(t, err)
+		return view
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	asked := make(chan struct{})
+	go func() {
+		defer close(asked)
+		_, _ = worker.Act(ctx, wire.Act{Verb: wire.OpenTab, URL: w.Address("pay@bank")}) // It is cancelled.
+	}()
+	bt.Eventually(t, func() error {
+		if !strings.Contains(w.Run(t, "list", "--json").Out, "ask.html") {
+			return errors.New("nobody is being asked")
+		}
+		return nil
+	})
+	crash(t, w)
+	act(wire.Act{Verb: wire.NameSession, Text: "second"})
+	act(wire.Act{Verb: wire.OpenTab, URL: w.Address("mine"), Wait: bt.Patience})
+	cancel()
+	<-asked
+	if view := act(wire.Act{Verb: wire.ListTabs}); view.Session != "second" || len(view.Tabs) != 1 {
+		t.Errorf("the agent is in %q, with %v", view.Session, view.Tabs)
+	}
 }

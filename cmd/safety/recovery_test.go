@@ -89,6 +89,19 @@ func TestAPageThatChangesItsOwnAddressIsNoSignOfWork(t *testing.T) {
 	recovers(t, w, "about:blank | ticked | a b c")
 }
 
+func TestPinningAnIncognitoTabIsNoSignOfWork(t *testing.T) {
+	w := bt.New(t, nil)
+	w.Launch.Incognito = true
+	w.Start(t).Connected(t, 1).Arrange(t, "home | a b c")
+	openWindow(t, w, true, "secret")
+	backedUp(t, w, 4)
+	w.CloseWindow(t, "a")
+	w.Run(t, "pin", w.ID(t, "secret"))
+	w.Browser.Kill()
+	w.Connected(t, 0)
+	same(t, "the backup", saved(t, w, "--backup"), "home | a b c")
+}
+
 // shiftBackups changes the time in the backups' names, as if the clock had been different.
 func shiftBackups(t *testing.T, w *bt.World, by time.Duration) {
 	const stamp = "20060102T150405.000000000"

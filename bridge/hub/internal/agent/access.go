@@ -30,7 +30,7 @@ type subject struct {
 
 func subjectOf(t *model.Tab) subject { return subject{t.ID, t.Address(), t.Incognito} }
 
-// access is the one function that says what an agent may see.
+// access is the one function that says how much of a tab or a window an agent may see.
 func (a *Agent) access(tx *browsers.Tx, m *model.Browser, of subject) access {
 	held := own.Holds(m, a.state.In(tx).session, of.tab)
 	switch {

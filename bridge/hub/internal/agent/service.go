@@ -1,6 +1,6 @@
 // Package agent is the boundary around agents: clients that are held to their own
-// session, and to the sites that the person has allowed. All that one may see is
-// decided by Agent.access.
+// session, and to the sites that the person has allowed. How much of a tab one
+// may see is decided by Agent.access.
 package agent
 
 import (

@@ -38,6 +38,9 @@ func (s *Service) observe(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) 
 	case model.TabRemoved:
 		state.tabRemoved(c.Mirror(tx), e)
 	case model.TabUpdated:
+		if t := c.Mirror(tx).Tab(e.TabID); t == nil || t.Incognito {
+			return
+		}
 		// Titles that count unread mail change all day, and are not worth a copy.
 		if change.URL == nil && change.Status == nil && change.Pinned == nil && change.GroupID == nil {
 			return

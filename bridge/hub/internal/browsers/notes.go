@@ -28,12 +28,14 @@ func (r *Registry) loadNotes(id, run string) (model.Notes, error) {
 
 // PublishNotes tells everyone of a change to the notes that does not need saving.
 func (b *Browser) PublishNotes(tx *Tx) {
+	// The ids and sessions of a run that has ended would mean others now.
+	if b.Ended(tx) {
+		tx.Notify()
+		return
+	}
 	e := model.NewEvent(model.NotesChanged, b.mirror.Notes)
 	e.Time = time.Now().UnixMilli()
-	// The ids of a run that has ended would mean other tabs to a client.
-	if !b.Ended(tx) {
-		tx.Publish(b, e)
-	}
+	tx.Publish(b, e)
 	for _, o := range b.registry.observers {
 		if o.NotesChanged != nil {
 			o.NotesChanged(tx, b)

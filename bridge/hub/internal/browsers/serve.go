@@ -29,7 +29,7 @@ func (r *Registry) Serve(peer *wire.Peer) {
 	defer tasks.Wait()
 	tasks.Go(c.ping)
 	tasks.Go(func() {
-		if err := c.keepMirror(); err != nil {
+		if err := c.keepMirror(&tasks); err != nil {
 			c.backOff(err)
 			peer.Close()
 		}
@@ -63,23 +63,32 @@ func (c *Conn) ping() {
 }
 
 // keepMirror reads the browser once, and again only when the mirror is in doubt.
-func (c *Conn) keepMirror() error {
+// Tasks takes the goroutine that it starts.
+func (c *Conn) keepMirror(tasks *sync.WaitGroup) error {
 	if err := c.greet(); err != nil || c.Browser == nil {
 		return err
 	}
-	loading := c.loadingAmong(nil)
-	for recheck := firstRecheck; ; recheck *= 2 {
-		if len(loading) == 0 || recheck > lastRecheck {
-			recheck = 0
-		}
-		if !c.resync.Wait(c.peer.Done(), recheck, resyncDelay) {
-			return nil
-		}
+	tasks.Go(c.recheckLoads)
+	for c.resync.Wait(c.peer.Done(), 0, resyncDelay) {
 		if err := c.read(); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// recheckLoads has the browser read again while a tab that was loading at first still seems to be.
+func (c *Conn) recheckLoads() {
+	loading := c.loadingAmong(nil)
+	for pause := firstRecheck; len(loading) > 0 && pause <= lastRecheck; pause *= 2 {
+		select {
+		case <-c.peer.Done():
+			return
+		case <-time.After(pause):
+		}
+		loading = c.loadingAmong(loading)
 		if len(loading) > 0 {
-			loading = c.loadingAmong(loading)
+			c.resync.Trigger()
 		}
 	}
 }

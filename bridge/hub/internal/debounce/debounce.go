@@ -20,8 +20,8 @@ func (d Debouncer) Trigger() {
 	}
 }
 
-// Wait returns a delay after the next trigger. If there is none within a timeout that
-// is not zero, that counts as one. It reports false if done is closed first.
+// Wait returns a delay after the next trigger, or at a timeout that is not zero if none
+// has come. It reports false if done is closed first.
 func (d Debouncer) Wait(done <-chan struct{}, timeout, delay time.Duration) bool {
 	var timedOut <-chan time.Time
 	if timeout > 0 {
@@ -30,6 +30,7 @@ func (d Debouncer) Wait(done <-chan struct{}, timeout, delay time.Duration) bool
 	select {
 	case <-d.pending:
 	case <-timedOut:
+		return true
 	case <-done:
 		return false
 	}
