@@ -34,6 +34,8 @@ type Place struct {
 	Pinned bool     `json:"pinned,omitempty"`
 	Group  GroupID  `json:"group"`
 	Look   Look     `json:"look"`
+	// BeforeGroup says that the group which Left and Right leave out stood just after the tab.
+	BeforeGroup bool `json:"beforeGroup,omitempty"`
 }
 
 // Session is a named owner of tabs. Which tabs it holds is in Notes.Claims.

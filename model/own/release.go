@@ -27,6 +27,11 @@ func Places(b *model.Browser, without model.GroupID) map[model.TabID]model.Place
 			}
 			places[t.ID] = place
 		}
+		if first := slices.IndexFunc(w.Tabs, func(t *model.Tab) bool { return t.GroupID == without }); first > 0 {
+			place := places[w.Tabs[first-1].ID]
+			place.BeforeGroup = true
+			places[w.Tabs[first-1].ID] = place
+		}
 	}
 	return places
 }
@@ -119,6 +124,9 @@ func (r *Returner) index(s *plan.Strip, to model.Place, leaving model.GroupID) i
 		at = left + 1
 	} else if right := find(to.Right); right >= 0 {
 		at = right
+		for to.BeforeGroup && at > 0 && s.Slots[at-1].Group == leaving {
+			at--
+		}
 	}
 	if start, end := span(s, to.Group); to.Group != model.NoGroup && start >= 0 {
 		return max(start, min(at, end))
