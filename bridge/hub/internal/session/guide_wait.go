@@ -30,7 +30,7 @@ const absenceTime = 45 * time.Second
 
 // pause waits for the next reading: until something changes, or for about this long.
 func (g *guide) pause(ctx context.Context, longest time.Duration) error {
-	g.changed.Wait(ctx.Done(), max(1, longest-busyPause), busyPause)
+	g.changed.Wait(ctx.Done(), longest, busyPause)
 	return ctx.Err()
 }
 
