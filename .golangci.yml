@@ -46,42 +46,50 @@ linters:
         # A layer of the hub imports only those below it: see docs/architecture.md.
         hub-5:
           list-mode: lax
-          files: ["**/hub/internal/session/*"]
+          files: ["**/hub/internal/session/*", "**/hub/internal/find/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
         hub-4:
           list-mode: lax
           files: ["**/hub/internal/autotidy/*", "**/hub/internal/backup/*", "**/hub/internal/watch/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
         hub-3:
           list-mode: lax
-          files: ["**/hub/internal/act/*", "**/hub/internal/page/*"]
+          files: ["**/hub/internal/act/*", "**/hub/internal/page/*", "**/hub/internal/list/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/act$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/page$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/list$
         hub-2:
           list-mode: lax
-          files: ["**/hub/internal/native/*", "**/hub/internal/list/*"]
+          files: ["**/hub/internal/native/*", "**/hub/internal/archive/*", "**/hub/internal/pagetext/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/act$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/page$
-            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/native$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/list$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/native$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/archive$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext$
         hub-1:
           list-mode: lax
           files: ["**/hub/internal/browsers/*", "**/hub/internal/runner/*", "**/hub/internal/rpc/*", "**/hub/internal/history/*", "**/hub/internal/config/*", "**/hub/internal/devtools/*", "**/hub/internal/watchbuf/*", "**/hub/internal/chromeerr/*", "**/hub/internal/debounce/*", "!$test"]

@@ -16,6 +16,7 @@ GORELEASER := bin/tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 APIREF := bridge/apiref/members.tsv bridge/apiref/permissions.txt
 EXTENSION := bridge/extension
 NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
+FZF_VERSION := 0.65.2
 FZF := bin/tools/fzf
 PKGS ?= ./...
 BENCH ?= .
@@ -37,7 +38,7 @@ test:
 	go test -count=1 -p 2 $(if $(RACE),-race) $(PKGS)
 
 bench: $(FZF)
-	@.ci/need browser
+	@.ci/need browser ripgrep
 	PATH="$(abspath $(dir $(FZF))):$$PATH" go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 1h ./cmd/bench
 
 screenshots:
@@ -48,9 +49,9 @@ soak:
 	@.ci/need browser
 	TABTILLER_SOAK=$(SOAK) go test -count=1 -v -timeout 0 ./cmd/soak
 
-# The baseline of the screen's benchmarks, at the version whose ranking the UI uses.
+# The baseline of the screen's benchmarks.
 $(FZF):
-	GOBIN=$(abspath $(dir $@)) go install github.com/junegunn/fzf@$$(go list -m -f '{{.Version}}' github.com/junegunn/fzf)
+	GOBIN=$(abspath $(dir $@)) go install github.com/junegunn/fzf@v$(FZF_VERSION)
 
 docs:
 	go run ./cmd/manual docs docs

@@ -31,7 +31,8 @@ type Options struct {
 // break, but never sends a request twice. It is safe for concurrent use.
 type Client struct {
 	*connection
-	target wire.Target
+	target     wire.Target
+	unsearched func(wire.Unsearched)
 }
 
 type connection struct {
@@ -56,12 +57,12 @@ func New(options Options) *Client {
 
 // On returns a client of the same connection for one browser, by id or name.
 func (c *Client) On(browser string) *Client {
-	return &Client{c.connection, wire.Target{Browser: browser, Session: c.target.Session}}
+	return &Client{c.connection, wire.Target{Browser: browser, Session: c.target.Session}, c.unsearched}
 }
 
 // As returns a client of the same connection that acts for a session.
 func (c *Client) As(session string) *Client {
-	return &Client{c.connection, wire.Target{Browser: c.target.Browser, Session: session}}
+	return &Client{c.connection, wire.Target{Browser: c.target.Browser, Session: session}, c.unsearched}
 }
 
 // Seen is the hub's count of changes at its latest reply. An Update that has

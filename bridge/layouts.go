@@ -9,6 +9,7 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/layout"
+	"github.com/tabtiller/tabtiller/model/query"
 )
 
 // Library returns the user's saved layouts and backups. It needs no hub.
@@ -28,6 +29,10 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 	}
 	o.Spared = captured.Spared
 	o.Notes = captured.Notes
+	o.Unsearched = captured.Unsearched
+	if o.Unsearched > 0 {
+		o.Notes = append(o.Notes, query.DescribeUnsearched(o.Unsearched))
+	}
 	if captured.Incognito > 0 {
 		o.Notes = append(o.Notes, "Left out "+model.Count(captured.Incognito, "incognito tab")+": those are never written to disk")
 	}

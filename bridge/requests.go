@@ -42,7 +42,8 @@ func (c *Client) List(ctx context.Context, of, query string) (json.RawMessage, e
 // Lines is List for a terminal or a pipe: a line for each row, with only some
 // columns, as clean text divided by tabs.
 func (c *Client) Lines(ctx context.Context, of, query string, columns ...string) ([]byte, error) {
-	text, err := ask(ctx, c, wire.OpList, wire.ListRequest{Target: c.target, Of: of, Query: query, Columns: columns})
+	request := wire.ListRequest{Target: c.target, Of: of, Query: query, Columns: columns}
+	text, err := askReporting(ctx, c, wire.OpList, request, c.unsearched)
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func TestShellExamples(t *testing.T) {
 	browsertest.Must(t, os.WriteFile(filepath.Join(bin, "rofi"), []byte("#!/bin/sh\nsed -n 1p\n"), 0o700))
 	env := append(w.Paths.Environ(), "FZF_DEFAULT_OPTS=--filter=\"'2291\"", "PATH="+bin+":"+filepath.Dir(browsertest.Binary(t))+":"+os.Getenv("PATH"))
 
-	for _, page := range []string{"../README.md", "events.md", "sessions.md", "scripting.md", "organizing.md", "layouts.md"} {
+	for _, page := range []string{"../README.md", "events.md", "sessions.md", "scripting.md", "organizing.md", "layouts.md", "finding.md"} {
 		for line := range strings.Lines(strings.Join(blocks(t, page, "sh"), "")) {
 			command, _, _ := strings.Cut(strings.TrimSpace(line), "   #")
 			// The bare program, setup and demo wait for a person, and have tests of their own.
@@ -103,7 +103,8 @@ func TestConfigExamples(t *testing.T) {
 		_, err = keymap.New(c.Keys)
 		browsertest.Must(t, err)
 		d := settings.Defaults()
-		if i == 0 && (c.Theme != d.Theme || c.Mouse != d.Mouse || c.AutoTidy != d.AutoTidy || c.WatchBuffer != d.WatchBuffer || c.SessionTabs != d.SessionTabs || c.Backups != d.Backups || c.BackupMiB != d.BackupMiB) {
+		if i == 0 && (c.Theme != d.Theme || c.Mouse != d.Mouse || c.AutoTidy != d.AutoTidy || c.WatchBuffer != d.WatchBuffer || c.SessionTabs != d.SessionTabs || c.Backups != d.Backups || c.BackupMiB != d.BackupMiB ||
+			c.ArchiveTime() != d.ArchiveTime() || c.PageText != d.PageText || c.PageTextMiB != d.PageTextMiB) {
 			t.Errorf("the defaults are %+v", d)
 		}
 	}

@@ -44,7 +44,7 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 			if err != nil {
 				return nil, &Problem{name, err.Error()}
 			}
-			if b.Modes&Typing != 0 && (utf8.RuneCountInString(key) == 1 || key == "space") {
+			if b.Modes&Text != 0 && (utf8.RuneCountInString(key) == 1 || key == "space") {
 				const format = "%s is used while typing, so %q would no longer be text: add ctrl+ or alt+"
 				return nil, &Problem{name, fmt.Sprintf(format, name, key)}
 			}
@@ -53,8 +53,10 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 	}
 	for i := range m.Bindings {
 		b := &m.Bindings[i]
-		if _, chosen := overrides[string(b.Action)]; b.GivesUpKey && !chosen && m.clash(b) != nil {
-			b.Keys = nil
+		if _, chosen := overrides[string(b.Action)]; b.GivesUpKey && !chosen {
+			b.Keys = slices.DeleteFunc(b.Keys, func(key string) bool {
+				return m.clash(&Binding{Action: b.Action, Keys: []string{key}, Modes: b.Modes}) != nil
+			})
 		}
 	}
 	for _, name := range names {

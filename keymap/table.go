@@ -16,6 +16,7 @@ const (
 	Color                       // the colour picker
 	Dialog                      // a question, or text to read
 	Typing                      // a prompt, or a list that filters as you type
+	Finder                      // the finder, which is typed into as well
 	Events                      // the events pane
 	Preview                     // the preview pane
 	Layouts                     // the list of layouts and backups
@@ -24,11 +25,13 @@ const (
 
 	// Panes are the modes that share the main screen.
 	Panes = Browse | Events | Preview
+	// Text are the modes in which letters are text.
+	Text = Typing | Finder
 
 	trees         = Browse | LayoutTabs
 	layoutScreens = Layouts | LayoutTabs
 	lists         = Panes | Move | Tidy | Dialog | layoutScreens | Sessions
-	cancellable   = Move | Tidy | Color | Dialog | Typing | Events | layoutScreens | Sessions
+	cancellable   = Move | Tidy | Color | Dialog | Text | Events | layoutScreens | Sessions
 )
 
 // Rows is a set of the things that an action can be aimed at.
@@ -115,7 +118,7 @@ func table() [][]Binding {
 		section("Find and mark", true,
 			Binding{Action: "filter", Keys: keys("/"), Modes: Browse | Events | layoutScreens, Hint: "filter", HintOn: anyRow | Nothing, Help: "Filter as you type"},
 			Binding{Action: "mark", Keys: keys("space"), Modes: trees, On: anyRow, Hint: "mark", HintOn: tabs, Help: "Mark or unmark"},
-			Binding{Action: "jump", Keys: keys("f"), Hint: "jump", HintOn: anyRow, Help: "Jump to any tab: fuzzy, most recently used first"},
+			Binding{Action: "jump", Keys: keys("f"), Hint: "find", HintOn: anyRow, Help: "Find any tab: open, saved or closed, a bookmark or history"},
 			Binding{Action: "mark_range", Keys: keys("v"), On: anyRow, Help: "Mark a range"},
 			Binding{Action: "mark_all", Keys: keys("ctrl+a"), Modes: trees, Help: "Mark all that is shown"},
 			Binding{Action: "invert_marks", Keys: keys("V", "*"), Modes: trees, Help: "Invert the marks of all that is shown"},
@@ -131,6 +134,7 @@ func table() [][]Binding {
 			Binding{Action: "mute", Keys: keys("U"), On: tabs, Help: "Mute or unmute"},
 			Binding{Action: "reload", Keys: keys(".", "f5"), On: tabs, Help: "Reload"},
 			Binding{Action: "sleep", Keys: keys("Z"), On: tabs, Help: "Put to sleep, freeing memory"},
+			Binding{Action: "index", Keys: keys("ctrl+l"), Modes: Browse | Finder, GivesUpKey: true, Help: "Load the sleeping tabs whose text is not known, a few at a time, to search them"},
 			Binding{Action: "duplicate", Keys: keys("D"), On: tabs, Help: "Duplicate"},
 		),
 		section("Tidy menu", false,
@@ -142,6 +146,13 @@ func table() [][]Binding {
 			Binding{Action: "sleep_all", Keys: keys("z"), Modes: Tidy, On: tabs, Help: "Sleep background tabs"},
 			Binding{Action: "merge", Keys: keys("m"), Modes: Tidy, On: tabs, Help: "Merge windows"},
 			Binding{Action: "apply_rules", Keys: keys("a"), Modes: Tidy, On: tabs, Help: "Apply rules"},
+		),
+		section("Finder", true,
+			Binding{Action: "finder_down", Keys: keys("ctrl+j"), Modes: Finder, GivesUpKey: true, Help: "Next result"},
+			Binding{Action: "finder_up", Keys: keys("ctrl+k"), Modes: Finder, GivesUpKey: true, Help: "Previous result"},
+			Binding{Action: "finder_cancel", Keys: keys("ctrl+g", "ctrl+q"), Modes: Finder, GivesUpKey: true, Help: "Leave the finder"},
+			Binding{Action: "find_text", Keys: keys("ctrl+t"), Modes: Finder, GivesUpKey: true, Help: "Look for the words in the pages' text, or in their titles again"},
+			Binding{Action: "grant", Keys: keys("ctrl+o"), Modes: Finder, GivesUpKey: true, Help: "Ask the browser for its bookmarks and history"},
 		),
 		section("Panes", true,
 			Binding{Action: "events", Keys: keys("e"), Modes: Panes, Help: "Show or hide the events pane"},
@@ -199,15 +210,15 @@ func table() [][]Binding {
 			Binding{Action: "help", Keys: keys("?"), Modes: Panes, Help: "Help"},
 			Binding{Action: "back", Keys: keys("esc"), Modes: Panes | cancellable, Help: "Back out one layer: overlay, slow change, marks, filter"},
 			Binding{Action: "suspend", Keys: keys("ctrl+z"), Modes: Panes | cancellable, Help: "Suspend to the shell"},
-			Binding{Action: "quit", Keys: keys("q"), Modes: Panes | cancellable&^Typing, Help: "Quit, or leave a menu"},
+			Binding{Action: "quit", Keys: keys("q"), Modes: Panes | cancellable&^Text, Help: "Quit, or leave a menu"},
 		),
 		section("Prompts and questions", true,
 			Binding{Action: "accept", Keys: keys("enter"), Modes: cancellable, Help: "Accept"},
 			Binding{Action: "yes", Keys: keys("y"), Modes: Dialog, Help: "Answer yes"},
 			Binding{Action: "no", Keys: keys("n"), Modes: Dialog, Help: "Answer no"},
-			Binding{Action: "next", Keys: keys("down", "ctrl+n"), Modes: Typing, Help: "Next choice"},
-			Binding{Action: "previous", Keys: keys("up", "ctrl+p", "shift+tab"), Modes: Typing, Help: "Previous choice"},
-			Binding{Action: "complete", Keys: keys("tab"), Modes: Typing, Help: "Complete; in the jump list, only move the cursor there"},
+			Binding{Action: "next", Keys: keys("down", "ctrl+n"), Modes: Text, Help: "Next choice"},
+			Binding{Action: "previous", Keys: keys("up", "ctrl+p", "shift+tab"), Modes: Text, Help: "Previous choice"},
+			Binding{Action: "complete", Keys: keys("tab"), Modes: Text, Help: "Complete; in the finder, only move the cursor there"},
 		),
 	}
 }

@@ -24,6 +24,10 @@ type Browser struct {
 	// InTransit holds tabs that have left one window and not yet reached another.
 	InTransit []*Tab `json:"inTransit,omitempty"`
 
+	// SearchText says whether a tab's page has a phrase, as fulltext.Fold gives it. While it
+	// is nil, no page's text is known.
+	SearchText func(t *Tab, phrase string) Answer `json:"-"`
+
 	tabs     map[TabID]*Tab
 	replaced map[TabID]TabID
 	oldIDs   []TabID

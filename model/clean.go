@@ -9,6 +9,9 @@ import (
 // Clean makes any text safe for one line of a terminal or a file. Line breaks
 // and tabs become spaces, and other Unsafe characters the replacement mark.
 func Clean(s string) string {
+	if printableASCII(s, ' ') {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case !Unsafe(r):
@@ -21,6 +24,16 @@ func Clean(s string) string {
 		}
 		return '\ufffd'
 	}, s)
+}
+
+// printableASCII reports whether every byte of s lies between first and the tilde.
+func printableASCII(s string, first byte) bool {
+	for i := range len(s) {
+		if s[i]-first > '~'-first {
+			return false
+		}
+	}
+	return true
 }
 
 // Unsafe reports whether r could steer a terminal, break a line or change the

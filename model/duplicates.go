@@ -25,7 +25,7 @@ func (b *Browser) Copies(tabs []*Tab) (surplus map[TabID]*Tab, protectedCopies [
 		// A tab on its way to another page is no copy of the one it is leaving,
 		// and reopened tabs that all landed on a login page are no copies of it.
 		if t.URL != "" && t.PendingURL == "" && !t.Redirected() {
-			p := page{Canonical(t.URL), t.Incognito}
+			p := page{Canonical(Unwrap(t.URL)), t.Incognito}
 			copies[p] = append(copies[p], t)
 		}
 	}

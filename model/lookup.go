@@ -80,13 +80,16 @@ func (b *Browser) FindWindow(ref string) (*Window, error) {
 // window is never taken for the number of another.
 const lowestRealID = 1000
 
-// WindowsCalled returns the windows with this id, name or number.
+// WindowsCalled returns the windows with this id, name or number, or the "focused" one.
 func (b *Browser) WindowsCalled(ref string) []*Window {
 	n, err := strconv.Atoi(ref)
 	if w := b.Window(WindowID(n)); err == nil && w != nil {
 		return []*Window{w}
 	}
 	found := named(b.Windows, ref, func(w *Window) string { return b.WindowLabel(w.ID) })
+	if w := b.Window(b.LastFocused); found == nil && w != nil && strings.EqualFold(ref, "focused") {
+		return []*Window{w}
+	}
 	if found == nil && n >= 1 && n <= len(b.Windows) && b.Windows[0].ID > lowestRealID {
 		return []*Window{b.Windows[n-1]}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 )
 
@@ -66,15 +67,18 @@ func CutHost(address string) (host, portAndPath string) {
 }
 
 // Site returns the registrable domain of a host: example.co.uk for
-// docs.example.co.uk. An address or a bare name is its own site.
+// docs.example.co.uk. An address, a bare name or a SiteLabel with a port is its own site.
 func Site(host string) string {
-	if isIP(host) {
+	if isIP(host) || strings.Contains(host, ":") {
 		return host
 	}
-	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
-		return site
+	ascii, _ := idna.Punycode.ToASCII(host) // The list is in ASCII. A bad label stays as it is.
+	site, err := publicsuffix.EffectiveTLDPlusOne(ascii)
+	if err != nil {
+		return host
 	}
-	return host
+	labels := strings.Split(host, ".")
+	return strings.Join(labels[len(labels)-1-strings.Count(site, "."):], ".")
 }
 
 func isIP(host string) bool {
@@ -102,6 +106,19 @@ func Redact(text string) string {
 		}
 	}
 	return strings.Join(parts, "://")
+}
+
+// WithoutPassword returns an address without its user and password, and with the
+// passwords of any URLs inside it hidden.
+func WithoutPassword(address string) string {
+	if !strings.Contains(address, "@") {
+		return address
+	}
+	scheme, rest, _ := strings.Cut(address, "://")
+	if authority, path := cutAuthority(rest, chromeEnds); HostPort(address) != "" {
+		address = scheme + "://" + authority[strings.LastIndexByte(authority, '@')+1:] + path
+	}
+	return Redact(address)
 }
 
 // Unescape decodes a URL's percent escapes for reading, if they are well formed.
@@ -134,8 +151,9 @@ func Canonical(address string) string {
 	return page
 }
 
-// PageKey is the same for a URL as someone wrote it and as Chrome reports it.
+// PageKey is the same for a URL as someone wrote it, as Chrome reports it, and wrapped.
 func PageKey(address string) string {
+	address = Unwrap(address)
 	if parsed, err := url.Parse(address); err == nil && Web(address) {
 		parsed.Host = strings.ToLower(parsed.Host)
 		parsed.Path = cmp.Or(parsed.Path, "/")

@@ -85,6 +85,12 @@ func TestOverlays(t *testing.T) {
 	d.do("esc esc A", "Waiting for a tab").save("guided-adoption")
 }
 
+func TestFinder(t *testing.T) {
+	d := start(t, 120, 20, nil)
+	d.do("f k y o t o", "closed", "saved").save("finder")
+	d.do("ctrl+u h i n o k i ctrl+t", "3 found", "hinoki tub").save("finder-text")
+}
+
 func TestEvents(t *testing.T) {
 	d := start(t, 130, 30, nil)
 	d.do("e").do("j J", "Moved").do("c 5", "Made").do(".", "Reloaded", "title").save("events")

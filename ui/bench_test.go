@@ -29,8 +29,6 @@ func BenchmarkKey(b *testing.B) {
 		{"range", "vG", "kj", "marked"},
 		{"move", "m", "jk", "━▶"},
 		{"open-move", "", "m⎋", "Window 1"},
-		{"jump", "f", "kyrep⌫⌫⌫⌫⌫", "Jump to a tab"},
-		{"open-jump", "", "f⎋", "Window 1"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			sizes(b, func(b *testing.B, tabs int) {

@@ -74,6 +74,8 @@ func TestPreviewPane(t *testing.T) {
 	w.Page("essay", `<title>essay</title><h1>On tabs</h1>`+strings.Repeat("<p>Many words.</p>", 40)+`<a href="/next">Read on</a>`)
 	u := start(t, "essay dozing stuck@elsewhere")
 	w.Chrome(t, nil, "await chrome.tabs.discard(%s)", w.ID(t, "dozing"))
+	w.Mirrored(t)
+	w.Run(t, "forget", "dozing", "--yes")
 	u.Resize(150, 30)
 	u.Sees("Events", "Preview", "On tabs", "Many words.", "1 link")
 	u.keys("tab tab G").Sees("Links", "Read on")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tabtiller/tabtiller/bridge"
+	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -46,10 +48,10 @@ func sample(tabs int) *model.State {
 	return &model.State{Browsers: []*model.Browser{b}}
 }
 
-// shown returns a root that shows a state. Its commands are never run, so it
-// needs no hub.
+// shown returns a root that shows a state. Its client reaches no hub.
 func shown(state *model.State) *root {
-	r := newRoot(context.Background(), Options{Keys: keymap.Default()}, colorprofile.TrueColor)
+	client := bridge.New(bridge.Options{Paths: settings.Under(os.DevNull), NoStart: true})
+	r := newRoot(context.Background(), Options{Keys: keymap.Default(), Client: client}, colorprofile.TrueColor)
 	r.cols, r.rows = 120, 40
 	r.apply(bridge.Update{State: state})
 	return r

@@ -60,7 +60,7 @@ func TestFilterJumpAndPick(t *testing.T) {
 	}
 	u.is("apple *Émile@docs [R: banana] | *cherry@docs")
 	pick = launch(t, u.w, nil, "pick")
-	pick.Sees("4 of 4")
+	pick.Sees("found", "cherry")
 	if code := pick.keys("esc").Wait(); code != 130 {
 		t.Errorf("a cancelled pick: exit %d", code)
 	}

@@ -36,7 +36,7 @@ type Options struct {
 	// Theme is "dark", "light", or "auto" to ask the terminal.
 	Theme string
 	Mouse bool
-	// Pick shows only the fuzzy jump, and ends when a tab is chosen.
+	// Pick shows only the finder, and ends when a tab is chosen.
 	Pick bool
 	// NotSetUp is the error that the client gives before the first set-up. It is not shown as
 	// an error.
@@ -50,6 +50,10 @@ type Options struct {
 // firstWait is how long the first frame waits for the tabs. An empty frame
 // before it would flicker, and delay the full one by a frame's time.
 const firstWait = 150 * time.Millisecond
+
+// typeAheadTime is how long it may take to read the keys that were waiting at the start. A
+// terminal's first answer comes behind them, and so ends it sooner.
+const typeAheadTime = 200 * time.Millisecond
 
 // Run shows the UI until the person leaves it or ctx ends. Leaving a pick
 // without choosing is context.Canceled.
@@ -100,7 +104,7 @@ func newRoot(ctx context.Context, o Options, profile colorprofile.Profile) *root
 	r.app.Mirror.Only = o.Browser
 	r.browse = actions.New(r.app, o.Host)
 	if o.Pick {
-		r.app.OnFirstBatch = func() { r.browse.Jump(true) }
+		r.app.OnFirstBatch = func() { r.browse.Find(true) }
 	} else {
 		r.app.Push(r.browse)
 	}
@@ -117,6 +121,7 @@ func (r *root) Init() tea.Cmd {
 	case <-time.After(firstWait):
 		r.app.ReadBatch(func() mirror.Batch { return <-r.first })
 	}
+	r.app.TypedAheadUntil = time.Now().Add(typeAheadTime)
 	if r.options.Greeting != "" {
 		r.app.ShowInfo(r.options.Greeting)
 	}
@@ -133,9 +138,11 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		r.cols, r.rows = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		terminal.Light = !msg.IsDark()
+		r.app.TypedAheadUntil = time.Time{}
 	case tea.ColorProfileMsg:
 		terminal.Profile = msg.Profile
 	case tea.ModeReportMsg:
+		r.app.TypedAheadUntil = time.Time{}
 		// On this answer Bubble Tea switches the terminal, and itself, to grapheme widths.
 		if msg.Mode == ansi.ModeUnicodeCore && !msg.Value.IsNotRecognized() && !msg.Value.IsPermanentlyReset() {
 			terminal.Widths = ansi.GraphemeWidth

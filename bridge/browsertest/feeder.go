@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -37,6 +38,12 @@ type Feeder struct{ peer *wire.Peer }
 // Feed connects a feeder that shows b and speaks a protocol, to the running hub.
 func (w *World) Feed(tb testing.TB, b *model.Browser, protocol int) *Feeder {
 	tb.Helper()
+	return w.FeedPages(tb, b, protocol, nil)
+}
+
+// FeedPages is Feed for a browser whose pages have text, unless texts is nil.
+func (w *World) FeedPages(tb testing.TB, b *model.Browser, protocol int, texts map[model.TabID]wire.PageText) *Feeder {
+	tb.Helper()
 	f := &Feeder{wire.NewPeer(w.Dial(tb, wire.RoleBrowser))}
 	answers := map[string]any{
 		"windows.getLastFocused": model.Window{ID: b.LastFocused}, "windows.getAll": b.Windows,
@@ -46,7 +53,9 @@ func (w *World) Feed(tb testing.TB, b *model.Browser, protocol int) *Feeder {
 		reply, answer := wire.Header{ID: header.ID}, any(nil)
 		var call wire.NativeCall
 		if header.Op == wire.ExtAbout {
-			answer = wire.About{Protocol: protocol, ID: b.ID, Run: b.Run, Brand: b.Name}
+			answer = wire.About{Protocol: protocol, ID: b.ID, Run: b.Run, Brand: b.Name, Pages: texts != nil, Archives: texts != nil}
+		} else if id, err := strconv.Atoi(string(body)); header.Op == wire.ExtText && err == nil {
+			answer = texts[model.TabID(id)]
 		} else if header.Op == wire.ExtCall && json.Unmarshal(body, &call) == nil {
 			answer = answers[call.Method]
 			if answer == nil {

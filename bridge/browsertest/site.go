@@ -42,9 +42,9 @@ func (s *Site) shut() {
 }
 
 // Address returns the URL of a page: "a" is on localhost, "a@docs" on docs.localhost.
-// A name that is a chrome:// URL is its own address.
+// A name that is a URL of the browser or of an extension is its own address.
 func (s *Site) Address(name string) string {
-	if strings.HasPrefix(name, "chrome://") {
+	if strings.HasPrefix(name, "chrome://") || strings.HasPrefix(name, "chrome-extension://") {
 		return name
 	}
 	name, host, _ := strings.Cut(name, "@")

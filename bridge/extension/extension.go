@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -97,15 +98,21 @@ func Write(s settings.Setup) error {
 	return nil
 }
 
-// SetBackups leaves in the extension's folder whether it may keep a copy of the
-// tabs. It cannot read the config, and must know before any hub has connected.
-func SetBackups(s settings.Setup, on bool) error {
-	marker := filepath.Join(s.ExtensionDir, "no-backups")
-	switch _, err := os.Stat(marker); {
-	case on && err == nil:
-		return os.Remove(marker)
-	case !on && err != nil:
-		return os.WriteFile(marker, nil, 0o600)
+// SetCopies leaves in the extension's folder whether it may keep a copy of the open tabs,
+// and of the closed ones. It cannot read the config, and must know before any hub has connected.
+func SetCopies(s settings.Setup, config settings.Config) error {
+	return errors.Join(
+		setMarker(filepath.Join(s.ExtensionDir, "no-backups"), !config.Backups),
+		setMarker(filepath.Join(s.ExtensionDir, "no-archive"), config.ArchiveTime() == 0),
+	)
+}
+
+func setMarker(path string, present bool) error {
+	switch _, err := os.Stat(path); {
+	case !present && err == nil:
+		return os.Remove(path)
+	case present && err != nil:
+		return os.WriteFile(path, nil, 0o600)
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func Install(paths settings.Paths, choose func(*settings.Setup)) (settings.Setup
 		return s, err
 	}
 	config, _ := paths.ReadConfig() // With a mistake elsewhere, it still says this.
-	if err := SetBackups(s, config.Backups); err != nil {
+	if err := SetCopies(s, config); err != nil {
 		return s, err
 	}
 	return s, store.Write(paths.SetupFile(), s)

@@ -41,6 +41,8 @@ func manifest(s settings.Setup) map[string]any {
 		// No page and no other extension may send it messages.
 		"externally_connectable": map[string]any{"ids": []string{ID}},
 	}
+	declared := func(name string) bool { return slices.Contains(s.Permissions, name) }
+	m["optional_permissions"] = slices.DeleteFunc([]string{"bookmarks", "history"}, declared)
 	if !s.NoPages {
 		m["host_permissions"] = []string{"<all_urls>"}
 		m["content_scripts"] = []map[string]any{{
@@ -54,6 +56,9 @@ func manifest(s settings.Setup) map[string]any {
 // AskPage is the extension's page that asks the person for a tab or a site. All that
 // it says is in the query that follows.
 const AskPage = Origin + "/ask.html?"
+
+// GrantPage is the extension's page that asks for the bookmarks and the history.
+const GrantPage = Origin + "/grant.html"
 
 // WorthReopening reports whether an address is neither blank nor one of the extension's own.
 func WorthReopening(address string) bool { return !model.Blank(address) && model.Host(address) != ID }

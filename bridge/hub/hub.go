@@ -16,13 +16,16 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/agent"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/archive"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/backup"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/find"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/list"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/native"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/session"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/watch"
@@ -59,12 +62,14 @@ type hub struct {
 	clients browsers.Guarded[clients]
 
 	registry *browsers.Registry
+	texts    *pagetext.Service
 	lists    *list.Service
 	calls    *native.Service
 	pages    *page.Service
 	watches  *watch.Service
 	backups  *backup.Service
 	actions  *act.Service
+	finder   *find.Service
 	sessions *session.Service
 	agents   *agent.Service
 }
@@ -126,20 +131,25 @@ func lockOutOthers(ctx context.Context, lock *flock.Flock) error {
 func (h *hub) startParts() {
 	config := config.NewSource(h.Paths)
 	h.registry = browsers.New(h.ctx, h.Paths, h.Log)
-	h.lists = list.New(h.registry)
+	closed := archive.Start(h.registry, h.Paths, config)
+	h.texts = pagetext.Start(h.registry, h.Paths, config)
+	h.lists = list.New(h.registry, h.texts)
 	h.calls = native.New(h.registry)
 	h.pages = page.New(h.registry)
 	h.watches = watch.New(h.registry, h.pages, config)
-	h.backups = backup.Start(h.registry, h.Paths, config)
-	h.actions = act.New(h.registry, h.Paths, h.backups)
+	h.backups = backup.Start(h.registry, h.Paths, config, closed)
+	h.actions = act.New(h.registry, h.Paths, h.backups, h.texts)
+	h.finder = find.New(h.registry, h.Paths, config, h.texts, closed, h.backups, h.actions)
 	h.sessions = session.Start(h.registry, h.actions, h.calls, h.pages, h.watches, config)
-	h.agents = agent.New(h.registry, h.actions, h.sessions, h.calls, h.pages, h.watches)
+	h.agents = agent.New(h.registry, h.actions, h.sessions, h.calls, h.pages, h.watches, h.texts, h.finder)
 	tidier := autotidy.Start(h.registry, h.actions, config)
 
 	h.actions.OnDone = h.sessions.ActionDone
 	h.sessions.OnClaim = h.agents.TabClaimed
 	h.registry.Observe(
 		h.actions.Observer(), // It is first because it says which action an event comes of.
+		h.texts.Observer(),
+		closed.Observer(),
 		tidier.Observer(),
 		h.backups.Observer(),
 		h.watches.Observer(),

@@ -19,13 +19,20 @@ func (h *hub) routes() rpc.Table {
 		rpc.Handle(wire.OpList, h.lists.List),
 
 		rpc.Handle(wire.OpDo, h.do),
-		rpc.Handle(wire.OpHistory, h.actions.History),
+		rpc.Handle(wire.OpHistory, h.finder.History),
 		rpc.Handle(wire.OpCapture, h.actions.Capture),
 		rpc.Handle(wire.OpRestore, h.actions.Restore),
 		rpc.Handle(wire.OpSend, h.actions.Send),
 		rpc.Handle(wire.OpDelete, h.actions.DeleteLayout),
 		rpc.Handle(wire.OpFlush, h.flushBackups),
 		rpc.Handle(wire.OpDismiss, h.backups.Dismiss),
+
+		rpc.Handle(wire.OpFind, h.finder.Find),
+		rpc.Handle(wire.OpReopen, h.finder.Reopen),
+		rpc.Handle(wire.OpIndex, h.finder.Index),
+		rpc.Handle(wire.OpForget, h.finder.Forget),
+		rpc.Handle(wire.OpSearchText, h.texts.Search),
+		rpc.Handle(wire.OpKnownText, h.texts.Known),
 
 		rpc.Handle(wire.OpPresence, h.calls.Presence),
 		rpc.Handle(wire.OpPeek, h.pages.Peek),
@@ -55,6 +62,7 @@ func (h *hub) routes() rpc.Table {
 func (h *hub) agentRoutes(a *agent.Agent) rpc.Table {
 	routes := []rpc.Route{
 		rpc.Handle(wire.OpAct, a.Act),
+		rpc.Handle(wire.OpFind, a.Find),
 		rpc.Handle(wire.OpPeek, a.Peek),
 		rpc.Handle(wire.OpEval, a.Eval),
 		rpc.Handle(wire.OpWatch, a.Watch),

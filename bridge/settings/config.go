@@ -35,6 +35,13 @@ type Config struct {
 	// Backups switches automatic backups, and BackupMiB bounds each browser's.
 	Backups   bool `toml:"backups"`
 	BackupMiB int  `toml:"backup_mib"`
+	// ArchiveDays is how long closed tabs are kept; ArchiveTime gives its default.
+	ArchiveDays *int `toml:"archive_days"`
+	// PageText is where pages' text is kept, and PageTextMiB bounds it.
+	PageText    string `toml:"page_text"`
+	PageTextMiB int    `toml:"page_text_mib"`
+	// NeverRecord has queries for the pages that are neither archived nor read.
+	NeverRecord []string `toml:"never_record"`
 
 	path  string
 	lines []string
@@ -62,7 +69,10 @@ func (k *Keys) UnmarshalTOML(value any) error {
 
 // Defaults is the config of someone who has none.
 func Defaults() Config {
-	return Config{Theme: "auto", Mouse: true, WatchBuffer: 500, SessionTabs: 50, Backups: true, BackupMiB: 20}
+	return Config{
+		Theme: "auto", Mouse: true, WatchBuffer: 500, SessionTabs: 50, Backups: true, BackupMiB: 20,
+		PageText: TextInMemory, PageTextMiB: 64,
+	}
 }
 
 // DecodeText turns a text file into UTF-8, following its byte order mark.
@@ -103,6 +113,7 @@ func (p Paths) ReadConfig() (Config, error) {
 		return c, c.ErrorAt(unknown[0][len(unknown[0])-1], fmt.Sprintf("%q is not a setting", unknown[0].String()))
 	}
 	c.Theme = strings.ToLower(c.Theme)
+	c.PageText = strings.ToLower(c.PageText)
 	return c, c.check()
 }
 
@@ -110,7 +121,10 @@ func (c Config) check() error {
 	if !slices.Contains([]string{"auto", "dark", "light"}, c.Theme) {
 		return c.ErrorAt("theme", `theme is "auto", "dark" or "light"`)
 	}
-	for key, value := range map[string]int{"watch_buffer": c.WatchBuffer, "session_tabs": c.SessionTabs, "backup_mib": c.BackupMiB} {
+	counts := map[string]int{
+		"watch_buffer": c.WatchBuffer, "session_tabs": c.SessionTabs, "backup_mib": c.BackupMiB, "page_text_mib": c.PageTextMiB,
+	}
+	for key, value := range counts {
 		if value < 1 || value > 100_000 {
 			return c.ErrorAt(key, key+" is a number from 1 to 100000")
 		}
@@ -120,7 +134,7 @@ func (c Config) check() error {
 			return c.errorAt(c.line("rules", i), fmt.Sprintf("rule %d: %v", i+1, err))
 		}
 	}
-	return nil
+	return c.checkPrivacy()
 }
 
 // ErrorAt returns an error that points at the line where key is set.

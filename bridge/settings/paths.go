@@ -49,6 +49,9 @@ func (p Paths) InState(name ...string) string {
 // Stopped is the file whose presence tells running clients to leave the hub down.
 func (p Paths) Stopped() string { return p.InState("stopped") }
 
+// Archive is the file of closed tabs.
+func (p Paths) Archive() string { return p.InState("archive.jsonl") }
+
 // Log is the hub's log file.
 func (p Paths) Log() string { return p.InState("hub.log") }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // OpAgent makes a connection an agent's for good. From its reply on, the hub
-// serves the connection OpAct, peek, eval and watches, each within the agent's
+// serves the connection OpAct, find, peek, eval and watches, each within the agent's
 // limits; what the agent's Level adds; and nothing else.
 const (
 	OpAgent Op[Agent, None]    = "agent"

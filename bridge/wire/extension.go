@@ -34,6 +34,13 @@ const (
 	// ExtHandOver takes a HandOver. The extension drops its copies, and makes no more
 	// while the connection lasts.
 	ExtHandOver = "handOver"
+	// ExtText takes a tab's id, and returns a PageText.
+	ExtText = "text"
+	// ExtClosed returns each intent.ClosedTab that closed while no hub was there. The extension
+	// stores no more while the connection lasts.
+	ExtClosed = "closed"
+	// ExtDropClosed has it drop those, and any that it remembers in case the hub missed them.
+	ExtDropClosed = "dropClosed"
 	// ExtPing is answered at once. It is how each end notices a dead socket.
 	ExtPing = "ping"
 )
@@ -58,6 +65,8 @@ type About struct {
 	// KeepsExtras says that it answers the ops from ExtExtras to ExtHandOver. One
 	// that has not been reloaded since an upgrade may not.
 	KeepsExtras bool `json:"keepsExtras"`
+	// Archives says that it answers the ops from ExtText to ExtDropClosed.
+	Archives bool `json:"archives"`
 	// Lineage lists the profile's latest runs, oldest first.
 	Lineage []string `json:"lineage"`
 	// Replaced holds the run's latest changes of tab id, as [old, new].
@@ -149,4 +158,13 @@ type NativeEvent struct {
 type PageCall struct {
 	Function string      `json:"function"`
 	Tab      model.TabID `json:"tabId"`
+}
+
+// PageText is the text of a tab's documents, the top one first. It is uncleaned.
+type PageText []struct {
+	URL    string `json:"url"`
+	Origin string `json:"origin"`
+	Text   string `json:"text"`
+	// Partial says that there is more.
+	Partial bool `json:"partial"`
 }

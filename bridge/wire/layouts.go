@@ -37,6 +37,8 @@ type Captured struct {
 	Sources []RunTabs     `json:"sources"`
 	// Incognito counts the tabs that were left out for being incognito.
 	Incognito int `json:"incognito"`
+	// Unsearched counts those whose text a query needed and did not have.
+	Unsearched int `json:"unsearched,omitempty"`
 	// Spared are those left out of a stash, and Notes say so.
 	Spared []intent.Spared `json:"spared,omitempty"`
 	Notes  []string        `json:"notes,omitempty"`

@@ -117,7 +117,7 @@ func BenchmarkLocalKeys(b *testing.B) {
 	report("mark all", ui.repeat("ctrl+a", "esc"))
 	report("fold all", ui.repeat("-", "+"))
 	report("filter", typed("/"))
-	report("fuzzy jump", typed("f"))
+	report("finder", typed("f"))
 	ui.Press("g", "j", "j", "m")
 	report("move mode", ui.repeat("j", "k"))
 	ui.Press("esc")

@@ -17,11 +17,13 @@ import (
 type screen struct {
 	*termtest.Term
 	cmd *exec.Cmd
+	// restTime is how long the screen may take to come to rest after a key.
+	restTime time.Duration
 }
 
 func open(b *testing.B, cmd *exec.Cmd, sees ...string) screen {
 	b.Helper()
-	s := screen{termtest.Start(b, cmd, 120, 40), cmd}
+	s := screen{termtest.Start(b, cmd, 120, 40), cmd, 3 * typing}
 	s.Sees(sees...)
 	return s
 }
@@ -54,7 +56,7 @@ func showing(text string) func(_, now string) bool {
 func (s screen) rehearse(keys []string) (atRest []string) {
 	for _, key := range keys {
 		s.Press(key)
-		time.Sleep(3 * typing)
+		time.Sleep(s.restTime)
 		atRest = append(atRest, s.Screen())
 	}
 	return atRest
@@ -80,8 +82,12 @@ func (s screen) repeat(there, back string) times {
 // search times the typing of words. It rehearses in another process, because fzf
 // remembers the answer to each query.
 func search(start func() screen) times {
+	return searchFor("report kernel invoice docs garden weekly budget travel archive notes mail shop thread pull how video design", start)
+}
+
+func searchFor(words string, start func() screen) times {
 	var keys []string
-	for word := range strings.FieldsSeq("report kernel invoice docs garden weekly budget travel archive notes mail shop thread pull how video design") {
+	for word := range strings.FieldsSeq(words) {
 		keys = append(append(keys, strings.Split(word, "")...), "ctrl+w")
 	}
 	understudy := start()

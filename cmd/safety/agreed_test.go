@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,6 +126,7 @@ func TestReopeningAfterARestartUsesNoOldID(t *testing.T) {
 	crash(t, w)
 	w.Arrange(t, "x | [Other/blue: y]")
 	closed := decode[[]intent.ClosedTab](t, w.Run(t, "history", "--closed", "--json"))
+	closed = slices.DeleteFunc(closed, func(c intent.ClosedTab) bool { return c.Title != "b" })
 	// Ids can come again in another run.
 	closed[0].Window, closed[0].Group.ID = w.Tab(t, "y").WindowID, w.Tab(t, "y").GroupID
 	_, err := w.Client.Do(t.Context(), intent.Intent{Kind: intent.Reopen, Closed: closed[:1]}, nil)

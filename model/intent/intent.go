@@ -21,7 +21,7 @@ const (
 	Nudge       Kind = "nudge"     // the tabs, by Steps
 	Merge       Kind = "merge"     // every window, or that of the tabs, To one window
 	Open        Kind = "open"      // URLs To a window or Into a group
-	Reopen      Kind = "reopen"    // Closed tabs
+	Reopen      Kind = "reopen"    // Closed tabs, and may Show the first
 	Duplicate   Kind = "duplicate" // the tabs
 	Close       Kind = "close"
 	Pin         Kind = "pin"
@@ -85,6 +85,7 @@ type Intent struct {
 	Rules    []Rule        `json:"rules,omitempty"`
 	Edit     *plan.Edit    `json:"edit,omitempty"`
 	Closed   []ClosedTab   `json:"closed,omitempty"`
+	Show     bool          `json:"show,omitempty"`
 
 	// Force also closes, sleeps or reloads the tabs that would be spared or refused.
 	Force bool `json:"force,omitempty"`
@@ -126,19 +127,4 @@ type HistoryStep struct {
 	Label  string    `json:"label"`
 	Time   time.Time `json:"time"`
 	Undone bool      `json:"undone"`
-}
-
-// ClosedTab is a tab that was closed in the browser, and where it stood.
-type ClosedTab struct {
-	Browser string `json:"browser"`
-	// Run is the run in which its window's and group's ids have meaning.
-	Run       string         `json:"run,omitempty"`
-	URL       string         `json:"url"`
-	Title     string         `json:"title"`
-	Time      time.Time      `json:"time"`
-	Window    model.WindowID `json:"windowId,omitempty"`
-	Index     int            `json:"index"`
-	Pinned    bool           `json:"pinned,omitempty"`
-	Incognito bool           `json:"incognito,omitempty"`
-	Group     *model.Group   `json:"group,omitempty"`
 }

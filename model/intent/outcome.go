@@ -22,6 +22,8 @@ type Outcome struct {
 	Calls  []Call          `json:"calls"`
 	// Spared are the tabs that were selected and left alone.
 	Spared []Spared `json:"spared,omitempty"`
+	// Unsearched counts the tabs that a text: term left out because their text is not known.
+	Unsearched int `json:"unsearched,omitempty"`
 	// Shown, after a dry run, is what to put in the Shown of the real one.
 	Shown map[model.TabID]model.Seen `json:"shown,omitempty"`
 	// Step is the step of the history that an undo or a redo is about.
@@ -52,6 +54,7 @@ func (o *Outcome) Merge(other Outcome) {
 	o.Closed = append(o.Closed, other.Closed...)
 	o.Calls = append(o.Calls, other.Calls...)
 	o.Spared = append(o.Spared, other.Spared...)
+	o.Unsearched += other.Unsearched
 	o.Notes = append(o.Notes, other.Notes...)
 	o.EndsShared = append(o.EndsShared, other.EndsShared...)
 	if o.Shown == nil {

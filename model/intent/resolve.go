@@ -20,6 +20,8 @@ type Draft struct {
 	Notes []string
 	// Spared are the tabs that it leaves alone although they were selected.
 	Spared []Spared
+	// Unsearched counts the tabs that it leaves out because their text is not known.
+	Unsearched int
 	// Seen has the tabs to close or put to sleep as the person saw them, if they did.
 	Seen map[model.TabID]model.Seen
 }
@@ -94,7 +96,7 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 	d := &drafter{Draft: Draft{Wish: plan.From(base), Idle: "Nothing to change"}, in: in, b: b, now: now}
 	if def.scope != noTabs {
 		var err error
-		if d.tabs, err = in.Select(b, now); err != nil {
+		if d.tabs, d.Unsearched, err = in.Select(b, now); err != nil {
 			return Draft{}, err
 		}
 		d.Tabs = model.IDs(d.tabs)
@@ -111,16 +113,43 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 }
 
 // Select returns the tabs that the intent is about, in strip order. Naming no
-// tabs never means all of them, except to the kinds that tidy.
-func (in Intent) Select(b *model.Browser, now time.Time) ([]*model.Tab, error) {
+// tabs never means all of them, except to the kinds that tidy. It also counts the
+// tabs that are left out because their text is not known.
+func (in Intent) Select(b *model.Browser, now time.Time) (tabs []*model.Tab, unsearched int, err error) {
 	q, err := query.Parse(in.Query)
 	if err == nil {
 		err = q.Check(b)
 	}
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	tests := []func(*model.Tab) bool{q.Matcher(b, now)}
+	tests, err := in.tests(b, q)
+	if err != nil {
+		return nil, 0, err
+	}
+	judge := q.Judge(b, now)
+	for t := range b.Tabs() {
+		if slices.ContainsFunc(tests, func(test func(*model.Tab) bool) bool { return !test(t) }) {
+			continue
+		}
+		switch judge(t) {
+		case query.Match:
+			tabs = append(tabs, t)
+		case query.Unsearched:
+			unsearched++
+		}
+	}
+	return tabs, unsearched, nil
+}
+
+// SearchesText reports whether the intent depends on what pages say.
+func (in Intent) SearchesText() bool {
+	return query.SearchesText(in.Query) ||
+		slices.ContainsFunc(in.Rules, func(r Rule) bool { return query.SearchesText(r.Query) })
+}
+
+// tests returns what a tab must pass besides the intent's query.
+func (in Intent) tests(b *model.Browser, q query.Query) (tests []func(*model.Tab) bool, err error) {
 	if len(in.Tabs) > 0 {
 		named := make(plan.Set, len(in.Tabs))
 		for _, id := range in.Tabs {
@@ -139,7 +168,7 @@ func (in Intent) Select(b *model.Browser, now time.Time) ([]*model.Tab, error) {
 		tests = append(tests, func(t *model.Tab) bool { return t.GroupID == g.ID })
 	}
 	def, _ := define(in.Kind)
-	unnamed := len(tests) == 1 && q.Empty() && in.Window == ""
+	unnamed := len(tests) == 0 && q.Empty() && in.Window == ""
 	if unnamed && (def.scope == mustName || in.Query != "") {
 		return nil, model.Errorf(model.Usage,
 			"say which tabs: give their ids, - to read ids from stdin, or a --query that is not empty")
@@ -151,13 +180,7 @@ func (in Intent) Select(b *model.Browser, now time.Time) ([]*model.Tab, error) {
 		}
 		tests = append(tests, func(t *model.Tab) bool { return t.WindowID == w.ID })
 	}
-	var tabs []*model.Tab
-	for t := range b.Tabs() {
-		if !slices.ContainsFunc(tests, func(test func(*model.Tab) bool) bool { return !test(t) }) {
-			tabs = append(tabs, t)
-		}
-	}
-	return tabs, nil
+	return tests, nil
 }
 
 func findWindow(b *model.Browser, ref string) (*model.Window, error) {

@@ -61,7 +61,9 @@ func (d *drafter) tidy() error {
 		if err != nil {
 			return fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		matches := q.Matcher(d.b, d.now)
+		judge := q.Judge(d.b, d.now)
+		matches := func(t *model.Tab) bool { return judge(t) == query.Match }
+		d.Unsearched = max(d.Unsearched, len(filter(left, func(t *model.Tab) bool { return judge(t) == query.Unsearched })))
 		tabs := filter(left, func(t *model.Tab) bool { return matches(t) && !d.justLeft(t, rule.Group) })
 		for _, run := range byWindow(tabs) {
 			d.groupInWindow(run, rule.Group, color)
@@ -85,7 +87,7 @@ func (d *drafter) justLeft(t *model.Tab, title string) bool {
 func (d *drafter) groupBySite() error {
 	d.Tabs = nil
 	groups := 0
-	for _, tabs := range byWindow(filter(d.loose(), func(t *model.Tab) bool { return model.Web(t.Address()) })) {
+	for _, tabs := range byWindow(filter(d.loose(), func(t *model.Tab) bool { return model.Web(t.Text().Inner) })) {
 		var sites []string
 		bySite := map[string][]*model.Tab{}
 		for _, t := range tabs {

@@ -44,7 +44,7 @@ func Snapshot(b *model.Browser, tabs []*model.Tab, closing time.Time) Layout {
 		}
 		w := &l.Windows[len(l.Windows)-1]
 		page := t.Page()
-		tab := Tab{URL: page.URL, Title: page.Title, Pinned: t.Pinned, Active: t.Active}
+		tab := Tab{URL: model.Unwrap(page.URL), Title: page.Title, Pinned: t.Pinned, Active: t.Active}
 		if !t.Shown() {
 			tab.Used = math.Floor(t.LastAccessed)
 		}

@@ -68,3 +68,18 @@ func (c Change) Sparing(open func(model.TabID) bool) Change {
 	c.Closed = closed
 	return c
 }
+
+// Without returns the change as if some tabs had had no part in it.
+func (c Change) Without(tabs Set) Change {
+	c = Renaming{same[model.TabID], same[model.GroupID], same[model.WindowID]}.Change(c)
+	for _, a := range []*Arrangement{&c.Before, &c.After} {
+		a.Take(tabs)
+		a.Legalize()
+	}
+	for id := range tabs {
+		delete(c.Closed, id)
+		delete(c.Opened, id)
+		delete(c.Landmarks, id)
+	}
+	return c
+}

@@ -14,7 +14,7 @@ var now = time.Unix(1_800_000_000, 0)
 
 func browser() *model.Browser {
 	days := func(n int) float64 { return float64(now.AddDate(0, 0, -n).UnixMilli()) }
-	b := &model.Browser{}
+	b := &model.Browser{LastFocused: 5001}
 	b.SetWindows([]*model.Window{
 		{ID: 5001, Tabs: []*model.Tab{
 			{ID: 1, WindowID: 5001, GroupID: -1, Title: "Inbox", URL: "https://me:secret@mail.example.com/", Pinned: true, Active: true, LastAccessed: days(9)},
@@ -39,12 +39,44 @@ func TestTerms(t *testing.T) {
 		"secret": "", "site:example.com": "12", "SITE:https://mail.example.com/": "1", "site:localhost:3000": "5", "site:localhost:300": "", "site:example.com/café": "2", "site:example.com/caf": "", "group:work": "3", `group:"deep work"`: "2", "group:70": "2",
 		"window:5001": "123", "window:side": "45", "window:2": "45", "window:7": "", "session:agent": "5", "older:3d": "35", "older:1.5w": "5",
 		"is:active": "1", "is:pinned": "1", "is:audible": "2", "is:muted": "4", "is:sleeping": "3", "is:duplicate": "4", "!is:ungrouped": "23", "is:adopted": "5",
+		"inbox|local": "15", "!inbox|local": "234", `"inbox|local"`: "", "inbox | local": "", "site:localhost|mail.example.com": "15", "home|is:muted": "34",
+		"title:example": "", "url:local": "5", "title:Go": "2", `regex:^(go|re)\b`: "34", "regex:^Go": "", `regex:\d{4}/$`: "5", "newer:3d": "124",
+		"is:asleep": "3", "is:playing": "2", "is:focused": "1", "window:focused": "123", "is:owned": "5",
 		"localhost:3000": "5", "std::map": "4", "Re:": "4", "https://example": "2",
 	} {
 		q, err := query.Parse(text)
 		got := strings.NewReplacer(" ", "", "[", "", "]", "").Replace(fmt.Sprint(model.IDs(q.Select(browser(), now))))
 		if err != nil || got != want {
 			t.Errorf("%s matches %q, want %q (%v)", text, got, want, err)
+		}
+	}
+}
+
+func TestUnknownTextNeverMatches(t *testing.T) {
+	b := browser()
+	b.SearchText = func(tab *model.Tab, _ string) model.Answer {
+		return map[model.TabID]model.Answer{1: model.Present, 2: model.Absent, 3: model.NotInPart}[tab.ID]
+	}
+	for text, want := range map[string]string{
+		"text:x": "[1] [4 5]", "!text:x": "[2] [3 4 5]", "text:x local": "[] [5]", "text:x|title:local": "[1 5] [4]", "!text:x|title:local": "[2] [3 4]",
+	} {
+		q, _ := query.Parse(text)
+		if got := fmt.Sprint(model.IDs(q.Select(b, now)), model.IDs(q.Unsearched(b, now))); got != want {
+			t.Errorf("%s matches and leaves unsearched %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestNoStartOfAGoodQueryIsAMistake(t *testing.T) {
+	const whole = `!is:pinned|muted "a b" older:1.5w site:*.a.example|b.example regex:(a|[b])+ text:"x y" kyoto|title:japan`
+	for i := range len(whole) + 1 {
+		if _, err := query.Parse(query.SoFar(whole[:i])); err != nil {
+			t.Errorf("%s: %v", whole[:i], err)
+		}
+	}
+	for _, text := range []string{"is:big", "is:pin ", "older:x", "grup:a"} {
+		if _, err := query.Parse(query.SoFar(text)); err == nil {
+			t.Errorf("%q was taken as half typed", text)
 		}
 	}
 }

@@ -95,6 +95,21 @@ func (r Record) next() (next Record, replaced layout.Layout) {
 	return next, layout.Layout{}
 }
 
+// Tabs returns all that the run had at its end.
+func (r Record) Tabs() layout.Layout {
+	l := r.own()
+	l.Saved = r.Open.Saved
+	return l
+}
+
+// Filter returns the record with each of its layouts passed through a filter.
+func (r Record) Filter(filter func(layout.Layout) layout.Layout) Record {
+	r.Closed = filter(layout.Layout{Windows: r.Closed, Saved: r.Open.Saved}).Windows
+	r.Owed = filter(layout.Layout{Windows: r.Owed, Saved: r.Lost}).Windows
+	r.Open = filter(r.Open)
+	return r
+}
+
 // own returns the run's windows, open or closed on the way out, in their order.
 func (r Record) own() layout.Layout {
 	windows := slices.Concat(r.Closed, r.Open.Windows)

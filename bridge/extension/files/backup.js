@@ -58,9 +58,12 @@ async function load() {
   return names.map((key) => [key, /** @type {Copy} */ (stored[key])]);
 }
 
-async function switchedOff() {
-  // The hub and `setup` leave this file while the config says backups = false.
-  const marked = await fetch(chrome.runtime.getURL("no-backups")).catch(() => undefined);
+/**
+ * Reports whether the config forbids a kind of copy. The hub and `setup` leave a file to say so.
+ * @param {"no-backups" | "no-archive"} file
+ */
+export async function switchedOff(file) {
+  const marked = await fetch(chrome.runtime.getURL(file)).catch(() => undefined);
   return Boolean(marked?.ok || (await chrome.storage.local.get("noBackups")).noBackups);
 }
 
@@ -147,7 +150,7 @@ function advance(copy, open, since) {
 
 async function save() {
   if (hubBacksUp) return;
-  if (await switchedOff()) return chrome.storage.local.remove(await keys());
+  if (await switchedOff("no-backups")) return chrome.storage.local.remove(await keys());
   const open = await read();
   const since = structuredClone(news);
   forgetNews();

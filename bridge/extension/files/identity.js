@@ -51,6 +51,7 @@ export async function about() {
     version,
     pages: "scripting" in chrome,
     keepsExtras: true,
+    archives: true,
     replaced: await replaced,
   };
 }

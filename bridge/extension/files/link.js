@@ -2,6 +2,7 @@
 
 import { takeOver } from "./backup.js";
 import { show } from "./button.js";
+import { noteClosedTabs } from "./closed.js";
 import { newNonce, proof } from "./handshake.js";
 import { log } from "./log.js";
 import { encode } from "./message.js";
@@ -46,6 +47,7 @@ export async function keepConnected() {
         failures = performance.now() - began < BRIEF_MS ? failures + 1 : 0;
         pause = failures && Math.min(REFUSED_MS, 2 ** failures * 25);
         takeOver();
+        noteClosedTabs();
         await detachAll();
       } else if (outcome === "refused") {
         log("warning", `what listens on port ${pairing.port} did not prove to be the hub`);

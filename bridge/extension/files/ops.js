@@ -4,11 +4,13 @@
 import { making } from "./asleep.js";
 import { copies, handOver } from "./backup.js";
 import { call, find } from "./calls.js";
+import { closed, dropClosed } from "./closed.js";
 import { inherit as inheritExtras, isFresh, onExtras, summaries } from "./extras.js";
 import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
 import { runInPage } from "./pages.js";
 import { receipts } from "./receipts.js";
+import { text } from "./text.js";
 import { inheritTyping } from "./typing.js";
 import { onVisit } from "./visits.js";
 
@@ -61,7 +63,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, inherit, asleep, copies, handOver, ping() {} }));
+  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, inherit, asleep, copies, handOver, text, closed, dropClosed, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */

@@ -131,6 +131,9 @@ func (a *app) showDemo(ctx context.Context, sites *demo.Sites, tabs int, options
 		report(intent.Progress{Done: opened, Total: total, Text: "opening sample pages"})
 	})
 	done()
+	if err == nil && tabs == 0 {
+		err = demo.AddPast(ctx, a.hub, sites)
+	}
 	if err != nil {
 		return err
 	}

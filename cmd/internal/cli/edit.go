@@ -12,9 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/bridge/settings"
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/outline"
+	"github.com/tabtiller/tabtiller/model/query"
 	"github.com/tabtiller/tabtiller/ui/dryrun"
 	"github.com/tabtiller/tabtiller/ui/editor"
 )
@@ -57,9 +59,16 @@ func (a *app) tabsToEdit(ctx context.Context, in intent.Intent) (b *model.Browse
 	if err != nil {
 		return nil, nil, err
 	}
+	q, _ := query.Parse(in.Query) // Select says what is wrong with it.
+	hits, err := a.client().SearchText(ctx, q, nil, false)
+	if err != nil {
+		return nil, nil, err
+	}
 	missing := model.Errorf(model.TabNotFound, "no tab matches, so there is nothing to edit")
 	for _, other := range state.Browsers {
-		found, err := in.Select(other, time.Now())
+		hits.Attach(other)
+		found, unsearched, err := in.Select(other, time.Now())
+		a.sayUnsearched(wire.Unsearched{Unknown: unsearched})
 		switch {
 		case err != nil:
 			missing = err

@@ -1,19 +1,21 @@
 package cli
 
 import (
+	"context"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/finder"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
 func (a *app) historyCommands() []*cobra.Command {
 	var closed bool
 	history := &cobra.Command{Use: "history", Short: "List what can be undone and redone, newest first", Args: cobra.NoArgs}
-	history.Flags().BoolVar(&closed, "closed", false, "list the tabs closed in the browser instead")
+	history.Flags().BoolVar(&closed, "closed", false, "list the tabs that were closed last instead")
 	history.RunE = func(cmd *cobra.Command, _ []string) error {
 		h, err := a.client().History(cmd.Context())
 		var rows [][]string
@@ -38,24 +40,44 @@ func (a *app) historyCommands() []*cobra.Command {
 		return a.printTable([]string{"id", "step", "age", "state"}, rows)
 	}
 
-	reopen := a.intentCommand(intent.Reopen, "reopen [NUMBER]", "Reopen a tab that `history --closed` lists; by default the last")
-	reopen.Args = cobra.MaximumNArgs(1)
-	reopen.prepare = func(args []string) error {
-		h, err := a.client().History(reopen.Context())
-		if err != nil {
-			return err
-		}
-		n, _ := strconv.Atoi(append(args, "1")[0])
-		if n < 1 || n > len(h.Closed) {
-			return usage("`tabtiller history --closed` lists %s: give the number of one", model.Count(len(h.Closed), "tab"))
-		}
-		reopen.in.Closed = h.Closed[n-1 : n]
-		reopen.in.Browser = h.Closed[n-1].Browser
-		return nil
-	}
 	return []*cobra.Command{
 		a.intentCommand(intent.Undo, "undo", "Take back the last change").Command,
 		a.intentCommand(intent.Redo, "redo", "Make again the change that was last undone").Command,
-		history, reopen.Command,
+		history, a.reopenCommand(),
 	}
+}
+
+func (a *app) reopenCommand() *cobra.Command {
+	const short = "Show or reopen what `find` has found; by default the tab that was closed last"
+	c := a.intentCommand(intent.Reopen, "reopen [REF...|NUMBER]", short)
+	c.Long = short + ".\nREF is a result's ref, or - for lines on stdin that start with one. NUMBER is from `history --closed`."
+	c.Args = cobra.ArbitraryArgs
+	c.prepare = func(args []string) error {
+		if n, err := strconv.Atoi(append(args, "1")[0]); err == nil && len(args) <= 1 {
+			return a.chooseClosed(c, n)
+		}
+		refs, err := parseWords(c.Context(), a, args, func(word string) (string, error) {
+			_, err := finder.ParseRef(word)
+			return word, err
+		})
+		c.perform = func(ctx context.Context, progress func(intent.Progress)) (intent.Outcome, error) {
+			return a.client().Reopen(ctx, refs, c.in.DryRun, progress)
+		}
+		return err
+	}
+	return c.Command
+}
+
+// chooseClosed has a command reopen the nth of the tabs that were closed last.
+func (a *app) chooseClosed(c *intentCommand, n int) error {
+	h, err := a.client().History(c.Context())
+	if err != nil {
+		return err
+	}
+	if n < 1 || n > len(h.Closed) {
+		return usage("`tabtiller history --closed` lists %s: give the number of one", model.Count(len(h.Closed), "tab"))
+	}
+	c.in.Closed = h.Closed[n-1 : n]
+	c.in.Browser = h.Closed[n-1].Browser
+	return nil
 }

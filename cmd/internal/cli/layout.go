@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/bridge/library"
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/layout"
@@ -85,6 +86,12 @@ func (a *app) onLayout(cmd *cobra.Command) (load func() (layout.Layout, error)) 
 			return l, err
 		}
 		saved := l.Browser()
+		hits, err := a.hub.SearchText(cmd.Context(), q, saved, false)
+		if err != nil {
+			return l, err
+		}
+		hits.Attach(saved)
+		a.sayUnsearched(wire.Unsearched{Unknown: len(q.Unsearched(saved, time.Now()))})
 		matches := q.Matcher(saved, time.Now())
 		return l.Only(func(window, tab int) bool { return matches(saved.Windows[window].Tabs[tab]) }), nil
 	}

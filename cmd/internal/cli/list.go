@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tabtiller/tabtiller/bridge/wire"
 )
 
 func (a *app) listCommands() []*cobra.Command {
@@ -37,22 +39,25 @@ func (a *app) listCommand(of, use, short string, query *string, forPipe, forTerm
 	chosen := cmd.Flags().String("columns", "", "print these `COLUMNS` of "+all+"; in a pipe the default is "+forPipe)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terms := strings.Join(append(args, *query), " ")
+		var unsearched wire.Unsearched
+		client := a.client().OnUnsearched(func(n wire.Unsearched) { unsearched = n })
+		defer func() { a.sayUnsearched(unsearched) }()
 		if a.json {
-			raw, err := a.client().List(cmd.Context(), of, terms)
+			raw, err := client.List(cmd.Context(), of, terms)
 			if err != nil {
 				return err
 			}
 			return a.printJSON(raw)
 		}
 		if a.width == 0 {
-			lines, err := a.client().Lines(cmd.Context(), of, terms, strings.Split(cmp.Or(*chosen, forPipe), ",")...)
+			lines, err := client.Lines(cmd.Context(), of, terms, strings.Split(cmp.Or(*chosen, forPipe), ",")...)
 			if err == nil {
 				_, err = a.stdout.Write(lines)
 			}
 			return err
 		}
 		columns := strings.Split(cmp.Or(*chosen, forTerminal), ",")
-		rows, err := a.client().Columns(cmd.Context(), of, terms, columns...)
+		rows, err := client.Columns(cmd.Context(), of, terms, columns...)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
@@ -69,6 +70,7 @@ func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (e
 		if len(o.Spared) > 0 {
 			a.say("Spared %s: see \"spared\"", model.Count(len(o.Spared), "tab"))
 		}
+		a.sayUnsearched(wire.Unsearched{Unknown: o.Unsearched})
 		return a.printValue(o)
 	case a.json:
 	case in.DryRun:
@@ -88,6 +90,9 @@ func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (e
 	}
 	if !in.Force && slices.ContainsFunc(o.Spared, func(s intent.Spared) bool { return s.Reason != model.Navigated }) && forcibleKinds[in.Kind] {
 		a.say("--force takes spared tabs too")
+	}
+	if o.Unsearched > 0 {
+		a.say("`tabtiller index` loads those that sleep, a few at a time")
 	}
 	if failure != nil && o.Undoable {
 		a.say("`tabtiller undo` takes back the part that was done")

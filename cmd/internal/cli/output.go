@@ -68,7 +68,8 @@ func escapeUnsafe(raw []byte) []byte {
 // terminal aligned under headings and cut to fit.
 func (a *app) printTable(headings []string, rows [][]string) error {
 	if a.width > 0 && len(rows) > 0 {
-		return a.printAligned(headings, rows)
+		_, err := fmt.Fprintln(a.stdout, strings.Join(a.align(headings, rows), "\n"))
+		return err
 	}
 	var text []byte
 	for _, row := range rows {
@@ -78,7 +79,8 @@ func (a *app) printTable(headings []string, rows [][]string) error {
 	return err
 }
 
-func (a *app) printAligned(headings []string, rows [][]string) error {
+// align returns a line for the headings and one for each row.
+func (a *app) align(headings []string, rows [][]string) (lines []string) {
 	const gap, narrowest = 2, 10
 	widths, total := make([]int, len(headings)), -gap
 	for i, heading := range headings {
@@ -100,9 +102,12 @@ func (a *app) printAligned(headings []string, rows [][]string) error {
 		if title >= 0 {
 			weights[title] = max(widths[title]/3, min(widths[title], narrowest+1))
 		}
+		// A ref that is cut is of no use.
+		if ref := slices.Index(headings, "ref"); ref >= 0 {
+			weights[ref] = 0
+		}
 		widths[slices.Index(weights, slices.Max(weights))]--
 	}
-	var text strings.Builder
 	for n, row := range slices.Insert(rows, 0, headings) {
 		line := ""
 		for i, cell := range row {
@@ -114,10 +119,9 @@ func (a *app) printAligned(headings []string, rows [][]string) error {
 				line += cell + strings.Repeat(" ", widths[i]+gap-ansi.StringWidth(cell))
 			}
 		}
-		text.WriteString(strings.TrimRight(line, " ") + "\n")
+		lines = append(lines, strings.TrimRight(line, " "))
 	}
-	_, err := fmt.Fprint(a.stdout, text.String())
-	return err
+	return lines
 }
 
 // printIDs prints ids one to a line, or as a JSON array.

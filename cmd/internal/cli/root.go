@@ -39,7 +39,7 @@ TABS is Chrome's tab ids, or - for lines on stdin that start with one, or
 		build   func() []*cobra.Command
 	}{
 		{reading, a.listCommands}, {organizing, a.screenCommands}, {organizing, a.organizeCommands}, {organizing, a.tidyCommands},
-		{organizing, a.historyCommands}, {reaching, a.callCommands}, {lending, a.sessionCommands}, {keeping, a.layoutCommands},
+		{organizing, a.historyCommands}, {reading, a.findCommands}, {reaching, a.callCommands}, {lending, a.sessionCommands}, {keeping, a.layoutCommands},
 		{keeping, a.sendCommands}, {starting, a.setupCommands}, {starting, a.demoCommands}, {starting, a.bridgeCommands},
 	} {
 		commands := family.build()

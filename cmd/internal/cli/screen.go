@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -17,7 +18,7 @@ import (
 // screenCommands returns the commands that take over the terminal.
 func (a *app) screenCommands() []*cobra.Command {
 	pick := &cobra.Command{
-		Use: "pick", Short: "Jump to a tab by a few letters, for a hotkey or a tmux popup", Args: cobra.NoArgs, Annotations: ownTerminal(),
+		Use: "pick", Short: "Find any open, saved or closed tab and show it, for a hotkey or a tmux popup", Args: cobra.NoArgs, Annotations: ownTerminal(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.runUI(cmd.Context(), true) },
 	}
 	return []*cobra.Command{pick, a.editCommand()}
@@ -52,6 +53,9 @@ func (a *app) runUI(ctx context.Context, pick bool) error {
 		if _, err := a.client().Columns(ctx, "windows", "", "id"); err != nil {
 			return err
 		}
+	}
+	if !pick && a.greeting == "" {
+		a.greeting = a.archiveNotice(cmp.Or(keys.Key("jump"), "`tabtiller find`"))
 	}
 	err = ui.Run(ctx, ui.Options{
 		Client: a.client(), Browser: a.browser, Keys: keys, Theme: config.Theme, Mouse: config.Mouse, Pick: pick,

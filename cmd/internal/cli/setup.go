@@ -80,6 +80,7 @@ func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {
 	if a.json {
 		return a.printValue(map[string]any{"extensionDir": setup.ExtensionDir})
 	}
+	defer a.tellOfArchive()
 	if !a.interactive {
 		a.explainLoading(ctx, setup)
 		return nil

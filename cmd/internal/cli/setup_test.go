@@ -13,6 +13,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/browsertest"
 	"github.com/tabtiller/tabtiller/bridge/launch"
 	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/termtest"
 )
 
@@ -143,7 +144,7 @@ func TestListOnATerminalAndInJSON(t *testing.T) {
 	term := termtest.Start(t, w.Command("list"), 100, 10)
 	term.Wait()
 	heading, _ := term.Find("SITE")
-	if x, y := term.Find("localhost  Research"); x != heading || y != 2 {
+	if x, y := term.Find(model.HostPort(w.Address("")) + "  Research"); x != heading || y != 2 {
 		t.Errorf("the columns are crooked:\n%s", term.Screen())
 	}
 	w.Fails(t, 0, fmt.Sprintf("%d\tResearch\tblue\t2\t", w.Tab(t, "b").GroupID), "groups")

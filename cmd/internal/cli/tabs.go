@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
@@ -26,17 +27,22 @@ func parseTab(text string) (model.TabID, error) {
 }
 
 // parseTabs reads TABS: ids, and - for the lines on stdin that start with one.
-func (a *app) parseTabs(ctx context.Context, args []string) (ids []model.TabID, err error) {
+func (a *app) parseTabs(ctx context.Context, args []string) ([]model.TabID, error) {
+	return parseWords(ctx, a, args, parseTab)
+}
+
+// parseWords reads arguments, of which - stands for the first word of each line on stdin.
+func parseWords[ID any](ctx context.Context, a *app, args []string, parse func(string) (ID, error)) (ids []ID, err error) {
 	for _, arg := range args {
 		if arg == "-" {
-			piped, err := a.pipedTabs(ctx)
+			piped, err := pipedWords(ctx, a.stdin, parse)
 			if err != nil {
 				return nil, err
 			}
 			ids = append(ids, piped...)
 			continue
 		}
-		id, err := parseTab(arg)
+		id, err := parse(arg)
 		if err != nil {
 			return nil, err
 		}
@@ -48,13 +54,13 @@ func (a *app) parseTabs(ctx context.Context, args []string) (ids []model.TabID, 
 	return ids, nil
 }
 
-func (a *app) pipedTabs(ctx context.Context) ([]model.TabID, error) {
-	return interruptible(ctx, func() (ids []model.TabID, err error) {
-		lines := bufio.NewScanner(a.stdin)
+func pipedWords[ID any](ctx context.Context, stdin io.Reader, parse func(string) (ID, error)) ([]ID, error) {
+	return interruptible(ctx, func() (ids []ID, err error) {
+		lines := bufio.NewScanner(stdin)
 		lines.Buffer(nil, maxLine)
 		for n := 1; lines.Scan(); n++ {
 			for first := range strings.FieldsSeq(strings.TrimPrefix(lines.Text(), "\ufeff")) {
-				id, err := parseTab(first)
+				id, err := parse(first)
 				if err != nil {
 					return nil, fmt.Errorf("stdin, line %d: %w", n, err)
 				}

@@ -226,7 +226,7 @@ func TestLevels(t *testing.T) {
 	w := bt.Shared(t).Arrange(t, "a b")
 	a, b := w.ID(t, "a"), w.ID(t, "b")
 	organizer, all := start(t, w, "--allow", "organize"), start(t, w, "--allow", "all")
-	for agent, count := range map[*agent]int{start(t, w): 13, organizer: 15, all: 18} {
+	for agent, count := range map[*agent]int{start(t, w): 14, organizer: 16, all: 19} {
 		if tools, err := agent.ListTools(bt.Context(t), nil); err != nil || len(tools.Tools) != count {
 			t.Errorf("there should be %d tools: %v, %v", count, tools, err)
 		}

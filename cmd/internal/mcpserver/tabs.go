@@ -10,7 +10,10 @@ import (
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
-const loadTime = 30 * time.Second
+const (
+	loadTime   = 30 * time.Second
+	maxResults = 30
+)
 
 type oneTab struct {
 	Tab model.TabID `json:"tabId" jsonschema:"the id of a tab"`
@@ -34,6 +37,12 @@ func onTab(verb wire.Verb) func(oneTab) (wire.Act, error) {
 func (s *server) tabTools() {
 	addAct(s, "list_tabs", reads, "List the session's tabs and its current one. If you may organize, otherTabs lists the rest.",
 		func(struct{}) (wire.Act, error) { return wire.Act{Verb: wire.ListTabs}, nil })
+	add(s, "find_tabs", reads, "Search the tabs that you may list, best first. text:WORD searches the pages that you may read.",
+		func(ctx context.Context, in struct {
+			Query string `json:"query"`
+		}) (wire.Found, error) {
+			return s.hub.Find(ctx, wire.Search{Query: in.Query, Limit: maxResults})
+		})
 	addAct(s, "open_tab", acts, "Open a tab of the session's own and make it current. For a site that is not allowed yet, this asks the person and waits for their answer.",
 		func(in struct {
 			URL       string `json:"url,omitempty" jsonschema:"an http(s) URL; a blank tab without one"`

@@ -56,7 +56,8 @@ func New(app *state.App, host Host) *Browse {
 	b.handlers = map[keymap.Action]func(){
 		"mark_range": func() { b.markRange = t.StartRange() },
 		"filter":     func() { prompt.Filter(app) },
-		"jump":       func() { b.Jump(false) },
+		"jump":       func() { b.Find(false) },
+		"index":      func() { b.index(t.Filter(), func() {}) },
 
 		"show":        b.show,
 		"group":       b.group,

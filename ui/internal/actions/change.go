@@ -141,10 +141,19 @@ func (b *Browse) send(c change) {
 			b.Tree.RestoreMarks(marks)
 		}
 		if c.follow && len(all.Tabs) > 0 {
-			b.Tree.GoTo(tree.Key{Browser: c.intents[0].Browser, Kind: tree.TabRow, ID: int(all.Tabs[0])})
+			b.follow(c.intents[0].Browser, all.Tabs[0])
 		}
 		b.report(c, all, err)
 	})
+}
+
+// follow puts the cursor on a tab of a browser or, with none named, of whichever has it.
+func (b *Browse) follow(browser string, id model.TabID) {
+	for _, other := range b.Mirror.State.Browsers {
+		if (browser == "" || browser == other.ID) && b.Tree.GoTo(tree.Key{Browser: other.ID, Kind: tree.TabRow, ID: int(id)}) {
+			return
+		}
+	}
 }
 
 // runIntents sends intents as one job, and stops at the first that fails.

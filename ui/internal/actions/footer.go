@@ -2,6 +2,7 @@ package actions
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
@@ -31,7 +32,7 @@ func (b *Browse) Draw(f *paint.Frame) {
 		f.Footer(
 			keys.Hint("lend this tab", "adopt"),
 			keys.Hint("filter", "filter"),
-			keys.Hint("jump", "jump"),
+			keys.Hint("find", "jump"),
 			keys.Hint("cancel", "back"),
 			keys.Hint("help", "help"),
 		)
@@ -40,6 +41,9 @@ func (b *Browse) Draw(f *paint.Frame) {
 		hints = []keymap.Hint{keys.Hint("unmark", "back")}
 	case b.Tree.Filter() != "":
 		hints = []keymap.Hint{keys.Hint("unfilter", "back"), keys.Hint("mark all", "mark_all")}
+	}
+	if _, asleep := b.Tree.Unsearched(); asleep > 0 {
+		hints = append(hints, keys.Hint("load "+strconv.Itoa(asleep)+" to search", "index"))
 	}
 	if r := b.Tree.Row(); r != nil && r.Tab != nil && r.Browser.Notes.Claims[r.Tab.ID].Session != "" {
 		hints = append(hints, keys.Hint("release", "release"))

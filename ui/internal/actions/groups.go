@@ -27,7 +27,7 @@ func (b *Browse) group() {
 		items = groupItems(s[0].Browser, s[0].Tabs[0], func(g *model.Group) { send(intent.Intent{Into: ref(g.ID)}) })
 	}
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(items), Title: "Group " + intent.Name(s.Tabs()), Verb: "group", Width: 64, DetailWidth: 24,
+		Items: items, Title: "Group " + intent.Name(s.Tabs()), Verb: "group", Width: 64, DetailWidth: 24,
 		Hint: "type a new name, or pick a group",
 		FromInput: func(typed string) picker.Item {
 			title := strings.TrimSpace(typed)

@@ -35,7 +35,7 @@ func (b *Browse) help() {
 		})
 	}
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(items), Title: "Keys", Note: tree.Legend, Hint: "search", Verb: "run",
+		Items: items, Title: "Keys", Note: tree.Legend, Hint: "search", Verb: "run",
 		Width: 104, KeysWidth: 14, DetailWidth: 17, HideDetailIfNarrow: true,
 	})
 }

@@ -33,7 +33,7 @@ func (b *Browse) history() {
 				b.ShowInfo("Nothing has been changed or closed yet")
 			default:
 				picker.Open(b.App, &picker.Picker{
-					Source: picker.Items(b.historyItems(h)), Title: "History and closed tabs", Hint: "search",
+					Items: b.historyItems(h), Title: "History and closed tabs", Hint: "search",
 					Verb: "undo, redo or reopen", Width: 100, KeysWidth: 8, DetailWidth: 24,
 				})
 			}

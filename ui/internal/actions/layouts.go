@@ -109,7 +109,7 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 		}})
 	}
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(items), Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11,
+		Items: items, Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11,
 	})
 }
 

@@ -83,7 +83,7 @@ func (b *Browse) moveTo() {
 		}
 	}
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(items), Title: "Move " + name + " to", Hint: hint, Verb: "move", Width: 72, DetailWidth: 34,
+		Items: items, Title: "Move " + name + " to", Hint: hint, Verb: "move", Width: 72, DetailWidth: 34,
 	})
 }
 

@@ -36,9 +36,7 @@ func (b *Browse) sessions() {
 	})
 	keys := b.App.Keys
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(
-			items,
-		),
+		Items:       items,
 		Menu:        keymap.Sessions,
 		Title:       "Sessions",
 		Note:        "◆ is the one that tabs are adopted into",

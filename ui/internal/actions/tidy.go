@@ -105,7 +105,7 @@ func (b *Browse) tidyMenu() {
 		})
 	}
 	picker.Open(b.App, &picker.Picker{
-		Source: picker.Items(items), Menu: keymap.Tidy, Title: "Tidy", Note: "You see the plan before anything changes",
+		Items: items, Menu: keymap.Tidy, Title: "Tidy", Note: "You see the plan before anything changes",
 		Verb: "preview", Width: 60, KeysWidth: 3, DetailWidth: 26,
 	})
 }

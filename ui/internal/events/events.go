@@ -203,6 +203,6 @@ func (p *Pane) pickKind() {
 		})
 	}
 	picker.Open(p.app, &picker.Picker{
-		Source: picker.Items(items), Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16,
+		Items: items, Title: "Show only", Hint: "a kind of event", Verb: "show", Width: 48, DetailWidth: 16,
 	})
 }

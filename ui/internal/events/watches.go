@@ -169,6 +169,6 @@ func (p *Pane) pickWatch() {
 		return
 	}
 	picker.Open(p.app, &picker.Picker{
-		Source: picker.Items(items), Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64,
+		Items: items, Title: "Stop watching", Hint: "search", Verb: "stop", Width: 64,
 	})
 }

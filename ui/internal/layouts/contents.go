@@ -11,6 +11,7 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/layout"
+	"github.com/tabtiller/tabtiller/model/query"
 	"github.com/tabtiller/tabtiller/ui/internal/dialog"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 	"github.com/tabtiller/tabtiller/ui/internal/prompt"
@@ -37,7 +38,8 @@ func (s *screen) load(e layout.Entry, earlier int) {
 	s.treeFocused = false
 	s.app.StartJob(func(context.Context, func(intent.Progress)) state.Callback {
 		l, err := s.app.Client.Library().Load(e.Name, earlier)
-		t := tree.New(&model.State{Browsers: []*model.Browser{l.Browser()}})
+		saved := l.Browser()
+		t := tree.New(&model.State{Browsers: []*model.Browser{saved}})
 		t.Refresh()
 		t.UnfoldAll()
 		t.Step(-keymap.Far)
@@ -48,6 +50,7 @@ func (s *screen) load(e layout.Entry, earlier int) {
 			}
 			c.layout = l
 			c.tree = t
+			s.app.SearchTextFor(t, saved)
 			t.Name = title(e)
 			t.Status = c.tabStatus
 			if isBackup(e) {
@@ -97,7 +100,8 @@ func (c *contents) do(app *state.App, action keymap.Action) bool {
 	marked, _ := t.Marked()
 	switch {
 	case action == "filter":
-		prompt.Search(app, `words  "a phrase"  !not  site:  group:`, t.Filter(), t.SetFilter)
+		const hint = `words  "a phrase"  !not  text:  site:  group:`
+		prompt.Search(app, hint, t.Filter(), func(text string) error { return t.SetFilter(query.SoFar(text)) })
 	case action == "back" && marked > 0:
 		t.ClearMarks()
 	case action == "back" && t.Filter() != "":

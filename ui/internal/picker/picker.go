@@ -10,6 +10,7 @@ import (
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/input"
+	"github.com/tabtiller/tabtiller/ui/internal/paint"
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
 
@@ -31,31 +32,29 @@ type Item struct {
 	Actions map[keymap.Action]func()
 }
 
-// Source is a list whose items are made only when they are shown.
-type Source struct {
-	Count int
-	Item  func(i int) Item
-	// Text is what an item is searched by, as model.Fold gives it.
-	Text func(i int) string
-}
-
-// Items makes a source of a short list.
-func Items(items []Item) Source {
-	return Source{
-		Count: len(items),
-		Item:  func(i int) Item { return items[i] },
-		Text:  func(i int) string { return model.Fold(items[i].Text + " " + items[i].Keywords) },
-	}
+// Remote is a list that is searched elsewhere.
+type Remote interface {
+	// Search is called with the text whenever that changes. The answer comes through Picker.Show.
+	Search(typed string)
+	// Do reports whether it has taken an action.
+	Do(keymap.Action) bool
+	// DrawItem draws an item behind the cursor's column.
+	DrawItem(f *paint.Frame, l *paint.Line, i int)
+	// Decorate sets the labels of the box, and returns the footer and what to say of an empty list.
+	Decorate(box *paint.Box, cursor int) (hints []keymap.Hint, empty string)
+	// NearEnd is called when the cursor comes within a screen of the last item.
+	NearEnd()
+	state.RowsObserver
 }
 
 // Picker is the list and how to show it.
 type Picker struct {
-	Source
+	Items []Item
+	// Remote, if set, gives and draws the items.
+	Remote Remote
 	// Title and Note are set into the border, Hint stands in for the typed text,
 	// and Verb is what choosing does.
 	Title, Note, Hint, Verb string
-	// Fuzzy matches letters in order, where otherwise whole words must be there.
-	Fuzzy bool
 	// Menu, if set, is the mode whose keys choose items. A menu is not filtered.
 	Menu keymap.Mode
 	// Hints are the footer's hints for the items' Actions.
@@ -83,15 +82,51 @@ type Picker struct {
 // Open shows a picker.
 func Open(app *state.App, p *Picker) {
 	p.app = app
-	p.matcher.fuzzy = p.Fuzzy
-	p.filter()
 	app.Push(p)
+	p.filter()
 }
 
 func (p *Picker) filter() {
-	p.order = p.matcher.rank(p.field.Text(), p.Count, p.Text)
 	p.cursor = 0
 	p.top = 0
+	if p.Remote != nil {
+		p.Remote.Search(p.field.Text())
+	} else {
+		p.order = p.matcher.rank(p.field.Text(), p.Items)
+	}
+}
+
+// Show replaces the items of a Remote, and puts the cursor on one.
+func (p *Picker) Show(items []Item, cursor int) {
+	p.Items = items
+	p.cursor = max(0, min(cursor, len(items)-1))
+	p.order = make([]int, len(items))
+	for i := range p.order {
+		p.order[i] = i
+	}
+}
+
+// Cursor is the line that the cursor is on.
+func (p *Picker) Cursor() int { return p.cursor }
+
+// SetText replaces what was typed.
+func (p *Picker) SetText(text string) {
+	p.field.Set(text)
+	p.filter()
+}
+
+// RowsChanged implements state.RowsObserver.
+func (p *Picker) RowsChanged() {
+	if p.Remote != nil {
+		p.Remote.RowsChanged()
+	}
+}
+
+func (p *Picker) moveTo(line int) {
+	p.cursor = line
+	if p.Remote != nil && line+p.list.Dy() >= p.length() {
+		p.Remote.NearEnd()
+	}
 }
 
 func (p *Picker) length() int {
@@ -106,13 +141,16 @@ func (p *Picker) item(line int) Item {
 	if line < 0 {
 		return p.FromInput(p.field.Text())
 	}
-	return p.Item(p.order[line])
+	return p.Items[p.order[line]]
 }
 
 // Keys implements state.Mode.
 func (p *Picker) Keys() keymap.Mode {
-	if p.Menu != 0 {
+	switch {
+	case p.Menu != 0:
 		return p.Menu
+	case p.Remote != nil:
+		return keymap.Finder
 	}
 	return keymap.Typing
 }
@@ -124,13 +162,14 @@ func (p *Picker) Overlay() {}
 func (p *Picker) Do(action keymap.Action) {
 	n := p.length()
 	switch {
-	case action == "back":
+	case p.Remote != nil && p.Remote.Do(action):
+	case action == "back", action == "finder_cancel":
 		p.app.Close(p)
 	case n == 0:
-	case action == "next", action == "down":
-		p.cursor = (p.cursor + 1) % n
-	case action == "previous", action == "up":
-		p.cursor = (p.cursor + n - 1) % n
+	case action == "next", action == "down", action == "finder_down":
+		p.moveTo((p.cursor + 1) % n)
+	case action == "previous", action == "up", action == "finder_up":
+		p.moveTo((p.cursor + n - 1) % n)
 	case action == "accept":
 		p.choose(p.item(p.cursor).Choose)
 	case action == "complete":
@@ -169,7 +208,7 @@ func (p *Picker) Type(msg tea.Msg) {
 }
 
 // Scroll implements state.Scroller.
-func (p *Picker) Scroll(lines int) { p.cursor = max(0, min(p.cursor+lines, p.length()-1)) }
+func (p *Picker) Scroll(lines int) { p.moveTo(max(0, min(p.cursor+lines, p.length()-1))) }
 
 // Click implements state.Clicker: one click selects, and another chooses.
 func (p *Picker) Click(x, y int) {

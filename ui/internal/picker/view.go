@@ -24,41 +24,49 @@ func (p *Picker) Draw(f *paint.Frame) {
 	p.list = image.Rect(area.Min.X, area.Min.Y+1+head, area.Max.X, area.Min.Y+1+head+height)
 	p.top = max(p.cursor+1-height, min(p.top, p.cursor))
 	box := paint.Box{Width: area.Dx(), Title: p.Title, BottomLeft: p.Note, Offset: p.top, Total: head + p.length()}
+	hints, empty := p.hints(), "Nothing matches."
 	if p.Menu == 0 {
 		l := f.Line(inner, paint.Plain).Add(paint.Plain, "  ")
 		p.field.Draw(f, l, area.Max.X-1, area.Min.Y+1, 1, p.Hint)
 		box.Lines = []string{l.String(), f.Line(inner, paint.Plain).Fill(f.Border, "─", 0).String()}
-		if p.Count > 0 && p.FromInput == nil {
-			box.TopRight = fmt.Sprintf("%d of %d", len(p.order), p.Count)
+		if len(p.Items) > 0 && p.FromInput == nil {
+			box.TopRight = fmt.Sprintf("%d of %d", len(p.order), len(p.Items))
 		}
+	}
+	if p.Remote != nil {
+		hints, empty = p.Remote.Decorate(&box, p.cursor)
 	}
 	for line := p.top; line < p.top+height; line++ {
 		l := f.ListRow(inner, line == p.cursor && line < p.length())
-		if line < p.length() {
+		switch {
+		case line < p.length() && p.Remote != nil:
+			p.Remote.DrawItem(f, l, line)
+		case line < p.length():
 			p.drawItem(f, l, p.item(line), p.FromInput == nil || line > 0)
-		} else if line == 0 {
-			l.Add(f.Dim, "Nothing matches.")
+		case line == 0:
+			l.Add(f.Dim, empty)
 		}
 		box.Lines = append(box.Lines, l.String())
 	}
 	f.DrawOverlay(area.Min, box)
+	f.Footer(hints...)
+}
+
+func (p *Picker) hints() []keymap.Hint {
 
 	keys := p.app.Keys
 	hints := []keymap.Hint{keys.Hint(p.Verb, "accept"), keys.Hint("choose", "next", "previous")}
 	if p.Menu != 0 {
 		hints[1] = keys.Hint("choose", "down", "up")
 	}
-	if p.length() > 0 && p.item(p.cursor).Secondary != nil {
-		hints = append(hints, keys.Hint("go there in the tree", "complete"))
-	}
-	f.Footer(append(slices.Insert(hints, 1, p.Hints...), keys.Hint("cancel", "back"))...)
+	return append(slices.Insert(hints, 1, p.Hints...), keys.Hint("cancel", "back"))
 }
 
 func (p *Picker) drawItem(f *paint.Frame, l *paint.Line, item Item, highlight bool) {
 	const suffixWidth = 5
 	var find paint.Finder
 	if highlight {
-		find = p.matcher.find
+		find = p.matcher.words.Highlights
 	}
 	if reserve := l.Room() - p.KeysWidth; p.KeysWidth > 0 {
 		l.Fit(f.Accent.Bold(true), item.Keys, reserve+1, nil).Pad(reserve)

@@ -8,7 +8,9 @@ import (
 
 	"charm.land/bubbles/v2/viewport"
 
+	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
@@ -87,11 +89,7 @@ func (p *Pane) read() {
 		client := p.app.Client.On(r.Browser.ID)
 		id := r.Tab.ID
 		p.app.Go(func(ctx context.Context) state.Callback {
-			page, err := client.Peek(ctx, id)
-			read := pageText(page)
-			if err != nil {
-				read = problem(err)
-			}
+			read := readPage(ctx, client, id)
 			return func() {
 				if generation == p.generation {
 					p.show(read)
@@ -99,6 +97,18 @@ func (p *Pane) read() {
 			}
 		})
 	}
+}
+
+// readPage returns what a page says or, if it cannot be read now, what it said when it last could.
+func readPage(ctx context.Context, client *bridge.Client, id model.TabID) text {
+	page, err := client.Peek(ctx, id)
+	if err == nil {
+		return pageText(page)
+	}
+	if known, unknown := client.KnownText(ctx, id); unknown == nil {
+		return knownText(known)
+	}
+	return problem(err)
 }
 
 func (p *Pane) show(t text) {

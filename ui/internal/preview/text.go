@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
@@ -67,6 +68,19 @@ func pageText(page wire.Page) (t text) {
 		t.add(entry, cmp.Or(link.Text, link.URL), link.URL)
 	}
 	t.count = model.Count(len(strings.Fields(page.Text)), "word") + " · " + model.Count(len(page.Links), "link")
+	return t
+}
+
+func knownText(known wire.KnownText) (t text) {
+	all := known.Text + "\n" + known.Foreign
+	for line := range strings.Lines(all) {
+		t.add(prose, line, "")
+	}
+	when := "just now"
+	if age := time.Since(known.Read); age >= time.Minute {
+		when = model.Age(age) + " ago"
+	}
+	t.count = model.Count(len(strings.Fields(all)), "word") + " · as read " + when
 	return t
 }
 

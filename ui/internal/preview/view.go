@@ -88,7 +88,7 @@ func (p *Pane) View(th *paint.Theme, width, height int, focused bool) string {
 func location(r *tree.Row) string {
 	switch r.Kind {
 	case tree.TabRow:
-		return r.Tab.Text().URL
+		return r.Tab.Text().Readable()
 	case tree.GroupRow:
 		return "A " + string(r.Group.Color) + " group in " + r.Browser.WindowLabel(r.Window.ID)
 	case tree.WindowRow:

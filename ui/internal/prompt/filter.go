@@ -25,7 +25,7 @@ type filter struct {
 // Filter opens the prompt that filters the tree as one types.
 func Filter(app *state.App) {
 	p := &filter{before: app.Tree.Filter(), Prompt: Prompt{
-		App: app, Label: "/", Verb: "keep", Hint: `words  "a phrase"  !not  site:  group:  window:  older:3d  is:`,
+		App: app, Label: "/", Verb: "keep", Hint: `words  "a phrase"  !not  a|b  text:  site:  group:  window:  older:3d  is:`,
 	}}
 	if r := app.Tree.Row(); r != nil {
 		p.cursor = r.Key()
@@ -42,6 +42,8 @@ func (p *filter) Do(action keymap.Action) {
 		t.GoTo(p.cursor)
 		p.App.Close(p)
 	case "accept":
+		// What was only half typed is a mistake now.
+		_, p.Problem = query.Parse(p.Text())
 		if p.Problem == nil {
 			p.App.Close(p)
 		}
@@ -66,7 +68,7 @@ func (p *filter) Type(msg tea.Msg) {
 }
 
 func (p *filter) apply() {
-	p.Problem = p.App.Tree.SetFilter(p.Text())
+	p.Problem = p.App.Tree.SetFilter(query.SoFar(p.Text()))
 	if p.Problem == nil {
 		p.App.Tree.FirstTab()
 	}
@@ -103,14 +105,14 @@ func (p *filter) values(name string) (values []string) {
 	switch name {
 	case "is":
 		return query.States
-	case "older":
+	case "older", "newer":
 		return []string{"1h", "1d", "3d", "1w", "4w"}
 	}
 	for _, b := range p.App.Mirror.State.Browsers {
 		for tab := range b.Tabs() {
 			switch g := b.Groups[tab.GroupID]; {
 			case name == "site":
-				values = append(values, model.Host(tab.Text().URL))
+				values = append(values, model.DisplayHost(model.Host(tab.Text().Inner)))
 			case name == "group" && g != nil:
 				values = append(values, model.Clean(g.Title))
 			case name == "window" && tab.Active:

@@ -9,12 +9,18 @@ import (
 	"github.com/tabtiller/tabtiller/keymap"
 )
 
+// lineFeed is how an enter arrives that was typed before the UI took over the terminal.
+const lineFeed = "ctrl+j"
+
 // enqueue queues input, so that each key is handled after the earlier ones have taken
 // effect. A key that cancels a slow job drops the keys waiting for that job.
 func (app *App) enqueue(msg tea.Msg) {
 	key, isKey := msg.(tea.KeyPressMsg)
 	app.LastKey = time.Now()
-	waiting := len(app.input) > 0 && len(app.jobs) > 0 && !app.busy()
+	if isKey && key.String() == lineFeed && app.LastKey.Before(app.TypedAheadUntil) {
+		msg = tea.KeyPressMsg{Code: tea.KeyEnter}
+	}
+	waiting := len(app.input) > 0 && len(app.jobs) > 0 && !app.Busy()
 	switch {
 	case isKey && key.String() == keymap.Interrupt && !app.Mirror.Answered:
 		app.Quit(nil)
@@ -26,7 +32,7 @@ func (app *App) enqueue(msg tea.Msg) {
 }
 
 func (app *App) drain() {
-	for len(app.input) > 0 && app.Mirror.Answered && !app.ended && !app.busy() && !app.mustWait(app.input[0]) {
+	for len(app.input) > 0 && app.Mirror.Answered && !app.ended && !app.Busy() && !app.mustWait(app.input[0]) {
 		msg := app.input[0]
 		app.input = app.input[1:]
 		app.handle(msg)
@@ -61,8 +67,7 @@ func (app *App) changesBrowser(msg tea.Msg) bool {
 func (app *App) action(key tea.KeyPressMsg) keymap.Action {
 	mode := app.Mode().Keys()
 	action := app.Keys.Lookup(mode, key.String())
-	if action == "" && key.String() == "ctrl+j" {
-		// An enter typed before the UI took over the terminal arrives as a line feed.
+	if action == "" && key.String() == lineFeed {
 		action = app.Keys.Lookup(mode, "enter")
 	}
 	switch interrupt := key.String() == keymap.Interrupt; {
@@ -152,7 +157,7 @@ func (app *App) splitAltKey(key tea.KeyPressMsg) bool {
 		next.Text = string(next.ShiftedCode)
 	}
 	wordKeys := []string{"b", "f", "d", "backspace", "left", "right"}
-	editing := app.Mode().Keys() == keymap.Typing && slices.Contains(wordKeys, next.String())
+	editing := app.Mode().Keys()&keymap.Text != 0 && slices.Contains(wordKeys, next.String())
 	if editing || app.changesBrowser(next) && app.Mode().Keys()&keymap.Panes != 0 {
 		return false
 	}

@@ -49,6 +49,29 @@ func (app *App) StartJob(work JobFunc, intents ...intent.Intent) {
 	app.After("jobs", app.spinner.Spinner.FPS, app.watchJobs)
 }
 
+// quickTime is how long a frame is held back for a quick job.
+const quickTime = 25 * time.Millisecond
+
+// StartQuickJob is StartJob for a request that only reads, and that is usually answered so soon
+// that its answer can be in the same frame as the key. Its Callback may then run at once.
+func (app *App) StartQuickJob(work func(context.Context) Callback) {
+	ctx, cancel := context.WithCancel(app.ctx)
+	done := make(chan Callback, 1)
+	go func() {
+		defer cancel()
+		done <- work(ctx)
+	}()
+	select {
+	case then := <-done:
+		then()
+	case <-time.After(quickTime):
+		app.StartJob(func(job context.Context, _ func(intent.Progress)) Callback {
+			defer context.AfterFunc(job, cancel)()
+			return <-done
+		})
+	}
+}
+
 // watchJobs turns the spinner and notes which jobs are slow, for as long as there are any.
 func (app *App) watchJobs() {
 	app.spinner, _ = app.spinner.Update(app.spinner.Tick()) // The timer below brings the next tick.
@@ -58,7 +81,8 @@ func (app *App) watchJobs() {
 	}
 }
 
-func (app *App) busy() bool {
+// Busy reports whether keys are waiting for a job.
+func (app *App) Busy() bool {
 	return slices.ContainsFunc(app.jobs, func(j *job) bool { return !j.slow })
 }
 

@@ -68,6 +68,8 @@ type App struct {
 	Interrupt func() keymap.Action
 	// LastKey is when a key last came.
 	LastKey time.Time
+	// TypedAheadUntil is until when keys may have been typed before the UI started.
+	TypedAheadUntil time.Time
 	// Err is what the UI ends with.
 	Err error
 
@@ -88,6 +90,7 @@ func New(ctx context.Context, client *bridge.Client, keys *keymap.Map) *App {
 	app := &App{ctx: ctx, Client: client, Keys: keys, Session: model.DefaultSession, timers: map[string]bool{}}
 	app.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot))
 	app.Tree = tree.New(&app.Mirror.State)
+	app.SearchTextFor(app.Tree, nil)
 	return app
 }
 

@@ -72,6 +72,9 @@ func (app *App) ApplyBatch(batch mirror.Batch) {
 		app.After("index", 20*time.Millisecond, app.indexTabs)
 		app.After("age", ageTime, app.refreshAges)
 	}
+	if len(app.Tree.Query().Phrases()) > 0 {
+		app.After("text", textDelay, app.searchTextAgain)
+	}
 	if batch.ChangesRows || !app.rows.staleSince.IsZero() {
 		app.refresh()
 	} else if app.Tree.Filter() != "" && len(batch.Events) > 0 {

@@ -66,9 +66,10 @@ func (t *Tree) rebuild(reveal bool) bool {
 	t.rows = t.rows[:0]
 	t.shown = t.shown[:0]
 	t.headings = t.headings[:0]
+	t.unsearched, t.asleep = 0, 0
 	now := time.Now()
 	for _, b := range t.state.Browsers {
-		t.addBrowser(b, t.filter.Matcher(b, now))
+		t.addBrowser(b, t.matcher(b, now))
 	}
 	t.countHidden()
 	if len(t.rows) == 0 {

@@ -89,15 +89,28 @@ func (t *Tree) drawTab(th *paint.Theme, l *paint.Line, r *Row, marked bool, now 
 	if t.filterText != "" {
 		find = t.filter.Highlights
 	}
-	label(th, l, style, text.Title, find, siteWidth+ageWidth+2, tabBadges(th, r))
-	site := text.Host
-	if _, path, ok := strings.Cut(text.URL, site); ok && wide && model.Web(text.URL) {
-		site += model.Clean(model.Unescape(strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")))
-	} else if strings.HasPrefix(text.URL, "chrome-extension:") {
-		site = "extension" // Its host is 32 random letters.
+	site, findInSite := t.hits.Of(r.Browser, tab).Snippet, find
+	if site != "" {
+		siteWidth = max(siteWidth, (l.Room()-ageWidth)*3/5)
+		findInSite = t.filter.SnippetHighlights
+	} else {
+		site = siteOf(text, wide)
 	}
-	l.Pad(siteWidth+ageWidth).Fit(th.Dim, site, ageWidth, find)
+	label(th, l, style, text.Title, find, siteWidth+ageWidth+2, tabBadges(th, r))
+	l.Pad(siteWidth+ageWidth).Fit(th.Dim, site, ageWidth, findInSite)
 	l.Right(ageStyle, age+" ")
+}
+
+// siteOf names a page's site, and with wide its path too.
+func siteOf(text *model.Text, wide bool) string {
+	switch {
+	case strings.HasPrefix(text.Inner, "chrome-extension:"):
+		return "extension" // Its host is 32 random letters.
+	case !wide || !model.Web(text.Inner):
+		return text.Host
+	}
+	_, path, _ := strings.Cut(text.Readable(), text.Host)
+	return text.Host + strings.TrimSuffix(strings.TrimLeft(path, ":0123456789"), "/")
 }
 
 func tabBadges(th *paint.Theme, r *Row) (badges []badge) {

@@ -82,6 +82,10 @@ type Tree struct {
 	// Status, if set, returns a word to show in place of a tab's age.
 	Status func(*paint.Theme, *model.Tab) (lipgloss.Style, string)
 
+	// SearchText, if set, is asked to have SetHits called for a filter. Again says that it was
+	// asked a key ago.
+	SearchText func(q query.Query, again bool)
+
 	state *model.State
 	rows  []Row
 	// shown is every tab that passes the filter, folded away or not.
@@ -103,6 +107,10 @@ type Tree struct {
 
 	filter     query.Query
 	filterText string
+	// hits answer the filter's text: terms. Unsearched counts the tabs that they cannot, and
+	// asleep those of them that are.
+	hits               query.Hits
+	unsearched, asleep int
 }
 
 // New returns the tree of a state. Call Refresh when that changes shape.
@@ -119,25 +127,6 @@ func (t *Tree) Row() *Row {
 		return nil
 	}
 	return &t.rows[t.cursor]
-}
-
-// Filter returns the filter as it was typed, or "" if there is none.
-func (t *Tree) Filter() string { return t.filterText }
-
-// SetFilter shows only the tabs that match. A bad query changes nothing.
-func (t *Tree) SetFilter(text string) error {
-	q, err := query.Parse(text)
-	if err != nil {
-		return err
-	}
-	t.filter = q
-	t.filterText = text
-	if q.Empty() {
-		t.filterText = ""
-	}
-	clear(t.filterFolds)
-	t.rebuild(true)
-	return nil
 }
 
 // ShownCount is how many tabs pass the filter.

@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 )
 
@@ -47,6 +48,9 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 	if t.filterText != "" {
 		box.TopRight = "/" + t.filterText
 	}
+	if t.unsearched > 0 {
+		box.TopRight += " · " + model.Count(t.unsearched, "tab") + " not searched"
+	}
 	if r := t.Row(); r == nil {
 		empty := "No tab is open."
 		if t.filterText != "" {
@@ -54,7 +58,7 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 		}
 		box.Lines[t.height/3] = th.Line(inner, paint.Plain).Pad((inner+len(empty))/2).Add(th.Dim, empty).String()
 	} else if r.Kind == TabRow && t.DropLine == nil && (t.Status == nil || t.Focused) {
-		box.BottomLeft = r.Tab.Text().URL
+		box.BottomLeft = r.Tab.Text().Readable()
 		box.BottomRight = fmt.Sprintf("%d of %d", r.to, len(t.shown))
 	}
 	return th.Box(box)

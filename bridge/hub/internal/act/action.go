@@ -1,6 +1,7 @@
 package act
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
@@ -9,6 +10,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/runner"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/query"
 )
 
 // Action is one change to tabs, in one browser or several.
@@ -17,6 +19,8 @@ type Action struct {
 	DryRun bool
 	// Unrecorded keeps it out of the history.
 	Unrecorded bool
+	// SearchesText has the pages that are awake read again first.
+	SearchesText bool
 	// Draft says what is wanted of which browsers. It runs with the write lock held.
 	// The parts are carried out in order, and the first to fail stops the rest.
 	Draft func(*browsers.Tx, []*browsers.Conn) ([]*Part, error)
@@ -59,6 +63,9 @@ func (s *Service) perform(r rpc.Request, ref string, a *Action) error {
 	conns, err := s.registry.Find(r, ref)
 	if err != nil {
 		return err
+	}
+	if a.SearchesText {
+		s.texts.RefreshAll(r, conns)
 	}
 	lock := &writeLock{service: s}
 	if err := lock.Take(r); err != nil {
@@ -120,6 +127,7 @@ func (a *Action) Plan(tx *browsers.Tx, conns []*browsers.Conn) error {
 		m := p.Conn.Mirror(tx)
 		o.Notes = append(o.Notes, p.Notes...)
 		o.AddSpared(m, p.Spared)
+		o.Unsearched += p.Unsearched
 		if !p.plan(m) {
 			o.Label = p.Idle
 			o.Tabs = append(o.Tabs, p.Tabs...)
@@ -132,6 +140,9 @@ func (a *Action) Plan(tx *browsers.Tx, conns []*browsers.Conn) error {
 		if a.DryRun {
 			a.describe(m, p)
 		}
+	}
+	if o.Unsearched > 0 {
+		o.Notes = append(o.Notes, query.DescribeUnsearched(o.Unsearched))
 	}
 	if o.Changed {
 		o.Label = strings.Join(labels, "; ")
@@ -146,6 +157,7 @@ func (s *Service) run(r rpc.Request, lock *writeLock, a *Action, p *Part) error 
 	if err := lock.Take(r); err != nil {
 		return err
 	}
+	s.texts.AwaitReads(r, p.Conn, slices.Concat(p.Close, p.Sleep))
 	t := newTracker(lock, a, p)
 	t.Idle(false)
 	defer t.Idle(true)

@@ -38,6 +38,7 @@ func (s *Service) Do(r rpc.Request, req wire.DoRequest) (intent.Outcome, error) 
 // ActionFor returns the action that carries out an intent.
 func (s *Service) ActionFor(in intent.Intent) *Action {
 	a := &Action{Kind: in.Kind, DryRun: in.DryRun, Unrecorded: in.Kind == intent.Focus || in.Kind == intent.Reload}
+	a.SearchesText = in.SearchesText()
 	a.Draft = func(tx *browsers.Tx, conns []*browsers.Conn) ([]*Part, error) {
 		if in.Kind == intent.Undo || in.Kind == intent.Redo {
 			return s.draftReversal(tx, conns, in, a)

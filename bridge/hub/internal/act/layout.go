@@ -22,6 +22,9 @@ func (s *Service) Capture(r rpc.Request, req wire.CaptureRequest) (wire.Captured
 	if err != nil {
 		return wire.Captured{}, err
 	}
+	if req.Which.SearchesText() {
+		s.texts.RefreshAll(r, conns)
+	}
 	for _, c := range conns {
 		c.Settle(r)
 	}
@@ -44,6 +47,7 @@ func (s *Service) Capture(r rpc.Request, req wire.CaptureRequest) (wire.Captured
 		for _, p := range parts {
 			m := p.Conn.Mirror(tx)
 			capture(&captured, m, m.Lookup(p.Tabs))
+			captured.Unsearched += p.Unsearched
 			if len(p.Spared) > 0 {
 				captured.Spared = append(captured.Spared, p.Spared...)
 				captured.Notes = append(captured.Notes, intent.DescribeSpared(m, p.Spared))

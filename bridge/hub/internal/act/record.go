@@ -88,7 +88,7 @@ func (s *Service) put(step *history.Step, durable bool) error {
 		}
 	})
 	if step.Secret {
-		public.Label = "Changed tabs"
+		public.Label = history.NeutralLabel
 	}
 	return s.history.Put(*step, public, durable)
 }

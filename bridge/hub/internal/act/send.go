@@ -23,7 +23,7 @@ func (s *Service) Send(r rpc.Request, req wire.SendRequest) (intent.Outcome, err
 	}
 	which := req.Which
 	which.Kind = intent.Send
-	a := &Action{Kind: intent.Send, DryRun: which.DryRun}
+	a := &Action{Kind: intent.Send, DryRun: which.DryRun, SearchesText: which.SearchesText()}
 	a.Draft = func(tx *browsers.Tx, conns []*browsers.Conn) ([]*Part, error) {
 		to := target.Mirror(tx)
 		conns = slices.DeleteFunc(conns, func(c *browsers.Conn) bool { return c.Browser == target.Browser })

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/history"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
 	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/bridge/settings"
-	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
 
@@ -34,6 +34,7 @@ type Service struct {
 	history   *history.Log
 	library   library.Library
 	recoverer Recoverer
+	texts     *pagetext.Service
 	// writing is full while an action holds the write lock.
 	writing chan struct{}
 	// restoring locks the names of the layouts that are being restored.
@@ -48,12 +49,10 @@ type state struct {
 	writer *writeLock
 	// tracked holds the parts whose calls may be causing events.
 	tracked map[*tracker]bool
-	// closed are the tabs that were closed in the browser, oldest first.
-	closed []intent.ClosedTab
 }
 
 // New opens the undo history, and returns the service. The caller closes it.
-func New(registry *browsers.Registry, paths settings.Paths, recoverer Recoverer) *Service {
+func New(registry *browsers.Registry, paths settings.Paths, recoverer Recoverer, texts *pagetext.Service) *Service {
 	log, err := history.Open(paths.InState("history.jsonl"))
 	registry.Do(func(tx *browsers.Tx) { tx.Report("history", err) })
 	return &Service{
@@ -61,6 +60,7 @@ func New(registry *browsers.Registry, paths settings.Paths, recoverer Recoverer)
 		history:   log,
 		library:   library.New(paths),
 		recoverer: recoverer,
+		texts:     texts,
 		writing:   make(chan struct{}, 1),
 		state:     browsers.Guard(state{running: map[int]context.Context{}, tracked: map[*tracker]bool{}}),
 	}
@@ -69,23 +69,14 @@ func New(registry *browsers.Registry, paths settings.Paths, recoverer Recoverer)
 // Close closes the undo history.
 func (s *Service) Close() { s.history.Close() }
 
-// Observer says which action each event comes of, and so must be the first. It also
-// keeps the list of closed tabs.
+// Observer says which action each event comes of, and so must be the first.
 func (s *Service) Observer() browsers.Observer {
 	return browsers.Observer{Before: func(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) {
-		undoable := false
 		for t := range s.state.In(tx).tracked {
-			if t.conn != c {
-				continue
-			}
-			if t.caused(tx, e) {
+			if t.conn == c && t.caused(tx, e) {
 				e.By = string(t.kind)
 				e.Targeted = t.target != 0 && c.Mirror(tx).Follow(t.target) == e.TabID
 			}
-			undoable = undoable || t.closing[e.TabID]
-		}
-		if e.Name == model.TabRemoved && !undoable {
-			s.noteClosed(tx, c.Mirror(tx), e)
 		}
 	}}
 }

@@ -18,9 +18,7 @@ type tracker struct {
 	kind intent.Kind
 	// target is the one tab that the person has told the action to move, or 0.
 	target model.TabID
-	// closing holds the tabs that it closes and undo can bring back.
-	closing plan.Set
-	sent    browsers.Guarded[sent]
+	sent   browsers.Guarded[sent]
 }
 
 // sent is what a part's calls have named or made.
@@ -34,9 +32,6 @@ type sent struct {
 func newTracker(lock *writeLock, a *Action, p *Part) *tracker {
 	t := &tracker{writeLock: lock, conn: p.Conn, kind: a.Kind, target: a.target}
 	t.sent = browsers.Guard(sent{plan.Set{}, map[model.GroupID]bool{}, map[string]int{}})
-	if !a.Unrecorded {
-		t.closing = plan.SetOf(p.Close)
-	}
 	return t
 }
 

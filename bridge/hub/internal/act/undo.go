@@ -14,13 +14,13 @@ import (
 	"github.com/tabtiller/tabtiller/model/plan"
 )
 
-// History answers wire.OpHistory.
+// History lists the steps that can be undone and redone.
 func (s *Service) History(r rpc.Request, target wire.Target) (intent.History, error) {
 	conns, err := s.registry.Find(r, target.Browser)
 	if err != nil {
 		return intent.History{}, err
 	}
-	list := intent.History{Steps: []intent.HistoryStep{}, Closed: s.closedTabs(r, conns)}
+	list := intent.History{Steps: []intent.HistoryStep{}}
 	s.registry.Do(func(tx *browsers.Tx) {
 		for _, step := range slices.Backward(s.history.Steps()) {
 			if applies(tx, step, conns) {

@@ -71,6 +71,7 @@ func (a *Agent) draftListed(tx *browsers.Tx, c *browsers.Conn, in intent.Intent)
 	unlisted := func(w *model.Window) bool { return a.access(tx, m, subject{incognito: w.Incognito}) < listed }
 	visible := *m
 	visible.SetWindows(slices.DeleteFunc(slices.Clone(m.Windows), unlisted))
+	visible.SearchText = a.searchText(tx, c)
 	visible.Groups = map[model.GroupID]*model.Group{}
 	for _, g := range m.Groups {
 		if visible.Window(g.WindowID) != nil {

@@ -8,8 +8,10 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/find"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/native"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/session"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/watch"
@@ -29,6 +31,8 @@ type Service struct {
 	calls    *native.Service
 	pages    *page.Service
 	watches  *watch.Service
+	texts    *pagetext.Service
+	finder   *find.Service
 	state    browsers.Guarded[state]
 }
 
@@ -47,9 +51,10 @@ type earlyEvent struct {
 // New returns the service.
 func New(
 	registry *browsers.Registry, actions *act.Service, sessions *session.Service,
-	calls *native.Service, pages *page.Service, watches *watch.Service,
+	calls *native.Service, pages *page.Service, watches *watch.Service, texts *pagetext.Service, finder *find.Service,
 ) *Service {
-	return &Service{registry, actions, sessions, calls, pages, watches, browsers.Guard(state{agents: map[*rpc.Client]*Agent{}})}
+	state := browsers.Guard(state{agents: map[*rpc.Client]*Agent{}})
+	return &Service{registry, actions, sessions, calls, pages, watches, texts, finder, state}
 }
 
 // Declare makes a client an agent. The caller restricts the client to the agent's methods.

@@ -10,7 +10,6 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/debounce"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
-	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 )
@@ -91,7 +90,9 @@ func (s *Service) tidy() {
 	}
 	for _, in := range work {
 		in.Rules = config.Rules
-		if _, err := s.actions.Do(rpc.Internal(s.registry.Context()), wire.DoRequest{Intent: in}); err != nil {
+		a := s.actions.ActionFor(in)
+		a.SearchesText = false // These pages have only just been read.
+		if _, err := s.actions.Perform(rpc.Internal(s.registry.Context()), in.Browser, a); err != nil {
 			s.registry.Log.Info("the rules could not be applied", "code", model.CodeOf(err))
 		}
 	}

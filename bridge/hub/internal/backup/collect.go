@@ -8,6 +8,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/layout"
 	"github.com/tabtiller/tabtiller/model/recovery"
 )
@@ -25,6 +26,12 @@ func (s *Service) collect(c *browsers.Conn) {
 	s.replaceRun(r)
 	config, _ := s.config.Get() // Even with a mistake, it says whether backups are on.
 	if !config.Backups {
+		s.registry.Do(func(tx *browsers.Tx) {
+			// With no record, only this hub's own mirror knows what a crash took.
+			if earlier := tx.Browser(c.Browser.ID); earlier != nil && earlier != c.Browser {
+				s.archiveAll(tx, c, snapshot(earlier.Mirror(tx)))
+			}
+		})
 		return
 	}
 	// current is the run that the record is of.
@@ -36,8 +43,10 @@ func (s *Service) collect(c *browsers.Conn) {
 		current = runID
 		s.registry.Do(func(tx *browsers.Tx) { r.state.In(tx).record = record })
 	}
-	enter := func(state *runState, runID string) {
+	enter := func(tx *browsers.Tx, runID string) {
+		state := r.state.In(tx)
 		if runID != current {
+			s.archiveAll(tx, c, state.record.Tabs())
 			state.next()
 			current = runID
 		}
@@ -49,14 +58,23 @@ func (s *Service) collect(c *browsers.Conn) {
 			continue
 		}
 		s.registry.Do(func(tx *browsers.Tx) {
-			enter(r.state.In(tx), copied.Run)
+			enter(tx, copied.Run)
 			r.state.In(tx).replay(copied, c.Mirror(tx).Name)
 		})
 		if copied.Open != nil && s.write(r, current, config) != nil {
 			r.collected = false
 		}
 	}
-	s.registry.Do(func(tx *browsers.Tx) { enter(r.state.In(tx), c.Browser.Run) })
+	s.registry.Do(func(tx *browsers.Tx) { enter(tx, c.Browser.Run) })
+	_ = s.archive.Flush() // It reports its own failure.
+}
+
+// archiveAll archives the tabs that an earlier run of a connection's browser ended with.
+func (s *Service) archiveAll(tx *browsers.Tx, c *browsers.Conn, l layout.Layout) {
+	for _, t := range intent.ClosedTabs(l) {
+		t.Browser = c.Browser.ID
+		s.archive.Add(tx, t)
+	}
 }
 
 // replaceRun makes r its browser's run. After a mere break in the connection, it takes

@@ -36,7 +36,11 @@ func (s *Service) observe(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) 
 		state.record.Visits++
 		work = true
 	case model.TabRemoved:
-		state.tabRemoved(c.Mirror(tx), e)
+		m := c.Mirror(tx)
+		if t := m.Tab(e.TabID); t != nil && !t.Incognito && m.Window(t.WindowID) != nil {
+			state.tabRemoved(m, t, e)
+			s.archive.Add(tx, intent.Closing(m, t, time.UnixMilli(e.Time)))
+		}
 	case model.TabUpdated:
 		if t := c.Mirror(tx).Tab(e.TabID); t == nil || t.Incognito {
 			return
@@ -56,11 +60,7 @@ func (s *Service) observe(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) 
 }
 
 // tabRemoved notes whether a tab was closed by hand, by an undo, or with its window.
-func (s *runState) tabRemoved(m *model.Browser, e *browsers.Event) {
-	t := m.Tab(e.TabID)
-	if t == nil || t.Incognito || m.Window(t.WindowID) == nil {
-		return
-	}
+func (s *runState) tabRemoved(m *model.Browser, t *model.Tab, e *browsers.Event) {
 	undo := e.By == string(intent.Undo)
 	switch {
 	case e.WindowClosing && s.record.Closing(t.WindowID):

@@ -13,6 +13,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
 	"github.com/tabtiller/tabtiller/bridge/library"
+	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model/layout"
 	"github.com/tabtiller/tabtiller/model/recovery"
@@ -27,7 +28,7 @@ func (s *Service) save() (failure error) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	config, _ := s.config.Get() // Even with a mistake, it says whether backups are on.
-	s.announce(config.Backups)
+	s.announce(config.Config)
 	var due []*run
 	s.registry.Do(func(tx *browsers.Tx) {
 		for _, r := range *s.runs.In(tx) {
@@ -53,10 +54,11 @@ func (s *Service) save() (failure error) {
 }
 
 // announce tells the extensions whether backups are on. The caller holds saving.
-func (s *Service) announce(on bool) {
+func (s *Service) announce(config settings.Config) {
 	if setup, err := s.paths.ReadSetup(); err == nil {
-		_ = extension.SetBackups(setup, on) // A connected extension is told below as well.
+		_ = extension.SetCopies(setup, config) // A connected extension is told below as well.
 	}
+	on := config.Backups
 	if s.on == on {
 		return
 	}

@@ -1,11 +1,12 @@
 // Package backup keeps each browser's recovery.Record, saves it shortly after it
-// changes, and offers what a crash or a quit took.
+// changes, and offers what a crash or a quit took. Whatever leaves a record goes to the archive.
 package backup
 
 import (
 	"sync"
 	"time"
 
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/archive"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/debounce"
@@ -29,6 +30,7 @@ type Service struct {
 	registry *browsers.Registry
 	paths    settings.Paths
 	library  library.Library
+	archive  *archive.Service
 	config   *config.Source
 	due      debounce.Debouncer
 	// runs holds each browser's latest run, by id.
@@ -44,11 +46,12 @@ type Service struct {
 }
 
 // Start returns the service, which works until the hub stops.
-func Start(registry *browsers.Registry, paths settings.Paths, config *config.Source) *Service {
+func Start(registry *browsers.Registry, paths settings.Paths, config *config.Source, archive *archive.Service) *Service {
 	s := &Service{
 		registry:       registry,
 		paths:          paths,
 		library:        library.New(paths),
+		archive:        archive,
 		config:         config,
 		due:            debounce.New(),
 		runs:           browsers.Guard(map[string]*run{}),

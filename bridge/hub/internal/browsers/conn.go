@@ -18,6 +18,9 @@ type Capabilities struct {
 	ReadPages, Debug bool
 	// Extras is keeping what Chrome does not say about tabs, and its own backups.
 	Extras bool
+	// ReadText is reading all of a page's text, and NoteClosed keeping the tabs that close
+	// while no hub runs.
+	ReadText, NoteClosed bool
 }
 
 // Conn is one connection of a browser's extension. A job holds a Conn and not a

@@ -43,7 +43,13 @@ func (c *Conn) greet() error {
 		r.Do(func(tx *Tx) { tx.Report(protocolTopic, wrongProtocol(c.About)) })
 		return nil
 	}
-	c.Can = Capabilities{ReadPages: c.About.Pages, Debug: c.About.Pages, Extras: c.About.KeepsExtras}
+	c.Can = Capabilities{
+		ReadPages:  c.About.Pages,
+		Debug:      c.About.Pages,
+		Extras:     c.About.KeepsExtras,
+		ReadText:   c.About.Pages && c.About.Archives,
+		NoteClosed: c.About.Archives,
+	}
 	if err := c.identify(); err != nil {
 		return err
 	}

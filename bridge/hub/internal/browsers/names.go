@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -110,6 +111,12 @@ func (n names) idOf(name string) string {
 
 // Name returns the name of a browser that has ever connected, or "".
 func (tx *Tx) Name(id string) string { return tx.names.ByID[id] }
+
+// Absent returns the ids of the browsers that have connected at some time, and are not connected now.
+func (tx *Tx) Absent() []string {
+	connected := func(id string) bool { return tx.browsers[id] != nil && tx.browsers[id].connected }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(tx.names.ByID)), connected)
+}
 
 // Rename answers wire.OpName.
 func (r *Registry) Rename(req rpc.Request, rename wire.NameRequest) (none wire.None, err error) {

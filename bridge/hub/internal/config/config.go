@@ -12,6 +12,8 @@ type Config struct {
 	settings.Config
 	// Mistake is what is wrong with the file as it is now, or nil.
 	Mistake error
+	// Unsure says that the Mistake may hide a wish for less to be recorded.
+	Unsure bool
 }
 
 // Source reads the file whenever it is asked, and keeps the last good one.
@@ -31,11 +33,12 @@ func (s *Source) Get() (Config, error) {
 		s.lastGood.Store(&read)
 		return Config{Config: read}, nil
 	}
+	unsure := read.MentionsPrivacy()
 	good := s.lastGood.Load()
 	if good == nil {
-		return Config{read, mistake}, mistake
+		return Config{read, mistake, unsure}, mistake
 	}
-	config := Config{*good, mistake}
+	config := Config{*good, mistake, unsure}
 	// Switching backups off must not wait for a mistake on another line to be fixed.
 	config.Backups = config.Backups && read.Backups
 	return config, nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
@@ -15,10 +16,15 @@ import (
 )
 
 // Service lists tabs, groups and windows.
-type Service struct{ registry *browsers.Registry }
+type Service struct {
+	registry *browsers.Registry
+	texts    *pagetext.Service
+}
 
 // New returns the service.
-func New(registry *browsers.Registry) *Service { return &Service{registry} }
+func New(registry *browsers.Registry, texts *pagetext.Service) *Service {
+	return &Service{registry, texts}
+}
 
 // List answers wire.OpList.
 func (s *Service) List(r rpc.Request, req wire.ListRequest) (rows wire.Verbatim, err error) {
@@ -30,9 +36,13 @@ func (s *Service) List(r rpc.Request, req wire.ListRequest) (rows wire.Verbatim,
 	if err != nil {
 		return nil, err
 	}
+	if len(q.Phrases()) > 0 {
+		s.texts.Refresh(r, conns)
+	}
 	for _, c := range conns {
 		c.Settle(r)
 	}
+	unsearched := false
 	s.registry.Do(func(tx *browsers.Tx) {
 		mirrors := make([]*model.Browser, len(conns))
 		for i, c := range conns {
@@ -40,7 +50,7 @@ func (s *Service) List(r rpc.Request, req wire.ListRequest) (rows wire.Verbatim,
 		}
 		switch req.Of {
 		case "tabs":
-			rows, err = encodeRows(mirrors, req.Columns, tabColumn, tabRows(q))
+			rows, err = encodeRows(mirrors, req.Columns, tabColumn, tabRows(q, &unsearched))
 		case "groups":
 			rows, err = encodeRows(mirrors, req.Columns, groupColumn, groupRows)
 		case "windows":
@@ -49,6 +59,9 @@ func (s *Service) List(r rpc.Request, req wire.ListRequest) (rows wire.Verbatim,
 			err = model.Errorf(model.Usage, "there is no list of %q", req.Of)
 		}
 	})
+	if unsearched {
+		r.Progress(s.texts.Unsearched(conns, q))
+	}
 	return rows, err
 }
 

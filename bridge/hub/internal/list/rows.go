@@ -13,13 +13,16 @@ import (
 	"github.com/tabtiller/tabtiller/model/query"
 )
 
-func tabRows(q query.Query) func(*model.Browser) iter.Seq[wire.TabRow] {
+// tabRows returns the rows that match a query. It sets unsearched if the text of a tab was lacking.
+func tabRows(q query.Query, unsearched *bool) func(*model.Browser) iter.Seq[wire.TabRow] {
 	return func(m *model.Browser) iter.Seq[wire.TabRow] {
 		return func(yield func(wire.TabRow) bool) {
-			matches := q.Matcher(m, time.Now())
+			judge := q.Judge(m, time.Now())
 			for _, w := range m.Windows {
 				for i, t := range w.Tabs {
-					if matches(t) && !yield(tabRow(m, t, i)) {
+					verdict := judge(t)
+					*unsearched = *unsearched || verdict == query.Unsearched
+					if verdict == query.Match && !yield(tabRow(m, t, i)) {
 						return
 					}
 				}

@@ -70,7 +70,9 @@ func (l *loader) track(ctx context.Context, id model.TabID, sleep bool) {
 
 // hasOwnTitle reports whether the page has set a title. Until then Chrome shows its address.
 func hasOwnTitle(t *model.Tab) bool {
-	return t.Title != "" && !strings.HasPrefix(strings.TrimPrefix(t.Title, "www."), t.Text().Host)
+	title := strings.TrimPrefix(t.Title, "www.")
+	host := strings.TrimPrefix(model.Host(t.Address()), "www.")
+	return title != "" && !strings.HasPrefix(title, t.Text().Host) && (host == "" || !strings.HasPrefix(title, host))
 }
 
 // sleepWhenLoaded puts a new tab to sleep as soon as that is safe.

@@ -53,7 +53,7 @@ func selectTabs(tx *browsers.Tx, conns []*browsers.Conn, req wire.TabsRequest) (
 				continue
 			}
 		}
-		tabs, err := in.Select(c.Mirror(tx), time.Now())
+		tabs, _, err := in.Select(c.Mirror(tx), time.Now())
 		if err != nil {
 			return nil, err
 		}
