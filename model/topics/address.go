@@ -14,8 +14,6 @@ type address struct {
 	host, path string
 	// search is what was searched for.
 	search string
-	// repository is "host/owner/name", or "".
-	repository string
 }
 
 // parseAddress reports false for the browser's own pages and for others that have no topic.

@@ -44,7 +44,7 @@ func (a *Analysis) LikeliestGroup(tabs []int) int {
 	}
 	name := model.Fold(a.Name(tabs))
 	likeliest := 0
-	best := threshold(0)
+	best := float32(offerThreshold)
 	for i, g := range a.groups {
 		if !slices.ContainsFunc(tabs, func(tab int) bool { return a.pages[tab].group != i+1 }) {
 			continue

@@ -5,142 +5,74 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // repeats finds text that different pages of one site have in common.
-type repeats map[siteText]repeat
-
-type siteText struct {
-	site *site
-	text string
-}
+type repeats map[string]repeat
 
 type repeat struct {
-	// title is that of the first page with the text. Its copies do not count.
-	title string
-	pages int
+	// first is the first page with the text. Its copies do not count.
+	first    *page
+	repeated bool
 }
 
 func (r repeats) note(p *page, text string) {
-	key := siteText{p.site, text}
-	seen, ok := r[key]
+	seen, ok := r[text]
 	if !ok {
-		r[key] = repeat{title: p.title, pages: 1}
-	} else if seen.pages < 2 && seen.title != p.title {
-		r[key] = repeat{pages: 2}
+		r[text] = repeat{first: p}
+	} else if !seen.repeated && seen.first.title != p.title {
+		r[text] = repeat{repeated: true}
 	}
-}
-
-func (r repeats) has(p *page, text string) bool { return r[siteText{p.site, text}].pages > 1 }
-
-// titleEnds cuts a title at its first and its last separator. It returns "" twice if there is none.
-func titleEnds(title string) (first, last string) {
-	for at, r := range title {
-		end := at + utf8.RuneLen(r)
-		spaced := strings.ContainsRune("-–—·•:»", r) && strings.HasSuffix(title[:at], " ") &&
-			strings.HasPrefix(title[end:], " ")
-		if spaced || r == '|' || r == '｜' || r == '_' && at > 0 && title[at-1] >= utf8.RuneSelf {
-			first = cmp.Or(first, title[:end])
-			last = title[at:]
-		}
-	}
-	return first, last
-}
-
-// cutSiteNames sets each page's heading and brand, which are its title without the site's name and that name.
-func cutSiteNames(pages []page) {
-	suffixes := repeats{}
-	lasts := make([]string, len(pages))
-	firsts := make([]string, len(pages))
-	for i := range pages {
-		firsts[i], lasts[i] = titleEnds(pages[i].title)
-		suffixes.note(&pages[i], lasts[i])
-	}
-	for i := range pages {
-		p := &pages[i]
-		switch {
-		case p.site == nil:
-		case lasts[i] != "" && (suffixes.has(p, lasts[i]) || p.site.calledBy(lasts[i])):
-			p.brand = lasts[i]
-			p.heading = strings.TrimSuffix(p.title, p.brand)
-		case firsts[i] != "" && p.site.calledBy(firsts[i]):
-			p.brand = firsts[i]
-			p.heading = strings.TrimPrefix(p.title, p.brand)
-		default:
-			p.heading = p.title
-		}
-	}
-}
-
-// calledBy reports whether a part of a title repeats the site's host.
-func (s *site) calledBy(part string) bool {
-	letters := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, part)
-	name := strings.ReplaceAll(s.name[strings.LastIndexByte(s.name, '.')+1:], "-", "")
-	if len(letters) < 3 || len(name) < 3 {
-		return letters == name
-	}
-	return strings.Contains(name, letters) || strings.Contains(letters, name) && len(letters) <= len(name)+6
 }
 
 // ownTexts returns the start of each page's text, without what other pages of its site say too.
-func ownTexts(tabs []Tab, pages []page) []string {
-	texts := cutSharedStarts(tabs, pages)
-	seen := repeats{}
-	for i, text := range texts {
-		for sentence := range sentences(text) {
-			seen.note(&pages[i], sentence)
-		}
-	}
+func ownTexts(tabs []Tab, pages []page, sites []*site) []string {
+	texts := make([]string, len(tabs))
 	var own []byte
-	for i, text := range texts {
-		own = own[:0]
-		for sentence := range sentences(text) {
-			if len(own) < maxOwnText && !seen.has(&pages[i], sentence) {
-				own = append(own, sentence...)
+	for _, s := range sites {
+		for _, i := range s.tabs {
+			texts[i] = clip(tabs[i].Text, maxText)
+		}
+		cutSharedStarts(texts, pages, s)
+		seen := make(repeats, 4*len(s.tabs))
+		for _, i := range s.tabs {
+			texts[i] = clip(texts[i], 2*maxOwnText)
+			for sentence := range sentences(texts[i]) {
+				seen.note(&pages[i], sentence)
 			}
 		}
-		texts[i] = clip(string(own), maxOwnText)
+		for _, i := range s.tabs {
+			own = own[:0]
+			for sentence := range sentences(texts[i]) {
+				if len(own) < maxOwnText && !seen[sentence].repeated {
+					own = append(own, sentence...)
+				}
+			}
+			texts[i] = clip(string(own), maxOwnText)
+		}
 	}
 	return texts
 }
 
-// cutSharedStarts returns the pages' texts without the menus that a site starts each page with.
-func cutSharedStarts(tabs []Tab, pages []page) []string {
+// cutSharedStarts cuts off the menus that a site starts the texts of its pages with.
+func cutSharedStarts(texts []string, pages []page, s *site) {
 	const shortestMenu = 40
-	texts := make([]string, len(tabs))
-	var order []int
-	for i, tab := range tabs {
-		if pages[i].site != nil && tab.Text != "" {
-			texts[i] = clip(tab.Text, maxText)
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Or(cmp.Compare(pages[i].site.term, pages[j].site.term), strings.Compare(texts[i], texts[j]))
-	})
-	shared := make([]int, len(tabs))
+	order := slices.Clone(s.tabs)
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(strings.Compare(texts[i], texts[j]), i-j) })
+	shared := make([]int, len(order))
 	for n := 1; n < len(order); n++ {
-		i, j := order[n-1], order[n]
-		if pages[i].site == pages[j].site && pages[i].title != pages[j].title {
-			length := commonPrefix(texts[i], texts[j])
-			shared[i] = max(shared[i], length)
-			shared[j] = length
+		if i, j := order[n-1], order[n]; pages[i].title != pages[j].title {
+			shared[n] = commonPrefix(texts[i], texts[j])
+		} else if texts[i] == texts[j] {
+			shared[n] = shared[n-1]
+		}
+		shared[n-1] = max(shared[n-1], shared[n])
+	}
+	for n, i := range order {
+		if shared[n] >= shortestMenu {
+			texts[i] = texts[i][strings.LastIndexAny(texts[i][:shared[n]], " \n")+1:]
 		}
 	}
-	for i, length := range shared {
-		if length >= shortestMenu {
-			texts[i] = texts[i][strings.LastIndexAny(texts[i][:length], " \n")+1:]
-		}
-		texts[i] = clip(texts[i], 3*maxOwnText)
-	}
-	return texts
 }
 
 func commonPrefix(x, y string) int {

@@ -9,6 +9,9 @@ import (
 // sitting is the longest pause between two tabs that were opened or used for one purpose.
 const sitting = 15 * time.Minute
 
+// maxLenders is how many tabs one tab borrows from.
+const maxLenders = 12
+
 // link is two tabs that may be about the same thing, whatever they say.
 type link struct{ from, to int }
 
@@ -22,7 +25,7 @@ func (a *Analysis) borrow(tabs []Tab) {
 		known := slices.IndexFunc(lenders[to], func(e entry) bool { return int(e.term) == from })
 		if known >= 0 {
 			lenders[to][known].weight = max(lenders[to][known].weight, weight)
-		} else if len(lenders[to]) < 12 {
+		} else if len(lenders[to]) < maxLenders {
 			lenders[to] = append(lenders[to], entry{int32(from), weight})
 		}
 	}
@@ -39,7 +42,7 @@ func (a *Analysis) borrow(tabs []Tab) {
 			lend(l.to, l.from, weight)
 		}
 	}
-	use(a.openerLinks(), openerWeight, 0.5)
+	use(a.openerLinks(), openerWeight, leastOpenerTrust)
 	use(stripLinks(tabs), neighbourWeight, 0)
 	use(timeLinks(tabs, func(t *Tab) time.Time { return t.Opened }), neighbourWeight, 0)
 	use(timeLinks(tabs, func(t *Tab) time.Time { return t.Used }), neighbourWeight/2, 0)

@@ -90,7 +90,9 @@ func checkText(t *testing.T, text string, longest int) {
 
 func TestLawsOnRandomBrowsers(t *testing.T) {
 	pool, _ := week.ForTopics(time.Unix(1e9, 0))
-	scraps := []string{"", " - ", "|", "｜", "\x1b[2J", "\xff", "\u0301\u0301", "引っ", "C++", "AB-1", "%zz", "\u202e", "New"}
+	scraps := []string{
+		"", " - ", "|", "｜", "\x1b[2J", "\xff", "\u0301\u0301", "引っ", "C++", "AB-1", "%zz", "\u202e", "New",
+	}
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		scrap := func() string { return scraps[random.IntN(len(scraps))] }

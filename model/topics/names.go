@@ -71,7 +71,9 @@ func (a *Analysis) names(all []int) []string {
 		tabs[i] = all[i*len(all)/len(tabs)]
 	}
 	covered, common := a.cover(tabs)
-	rare := func(term int32) bool { return len(tabs) > 3 && covered[term]*float32(len(tabs)) < 1.5 }
+	rare := func(t token) bool {
+		return len(tabs) > 3 && t.tier < words.Verb && covered[t.term]*float32(len(tabs)) < 1.5
+	}
 	var scored []scoredName
 	phrases := a.phrases(tabs, rare)
 	for i := range phrases {

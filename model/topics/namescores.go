@@ -18,7 +18,10 @@ func (a *Analysis) scorePhrase(p *phrase, covered coverage, sampled, size int) f
 	// anywhere is the share of the tabs that may have the phrase outside their headings too.
 	anywhere := float32(1)
 	for _, t := range p.tokens {
-		telling = max(telling, [words.Stop]float32{words.Rare: 1, words.Familiar: 0.9, words.Common: 0.5}[t.tier])
+		if t.tier >= words.Verb {
+			continue
+		}
+		telling = max(telling, [...]float32{words.Rare: 1, words.Familiar: 0.9, words.Common: 0.5}[t.tier])
 		exclusive = max(exclusive, a.exclusive(t.term, covered, size))
 		anywhere = min(anywhere, covered[t.term])
 	}
@@ -36,7 +39,7 @@ func (a *Analysis) scorePhrase(p *phrase, covered coverage, sampled, size int) f
 		factor *= 0.7
 	}
 	if p.dangling() {
-		factor /= 2
+		factor /= 3
 	}
 	switch {
 	case p.tokens[0].Pair:

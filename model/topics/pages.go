@@ -46,15 +46,18 @@ type site struct {
 	name string
 	term int32
 	tabs []int
+	// terms are its own and those of its name.
+	terms vector
 }
 
 func readPages(tabs []Tab, v *vocabulary) []page {
 	pages := make([]page, len(tabs))
 	addresses := make([]address, len(tabs))
-	sites := map[string]*site{}
+	var sites []*site
+	byHost := map[string]*site{}
 	for i, tab := range tabs {
 		pages[i] = page{opener: -1, group: tab.Group, hasText: tab.Text != ""}
-		pages[i].title = model.Clean(model.Redact(clip(tab.Title, maxTitle)))
+		pages[i].title = model.Clean(clip(model.Redact(tab.Title), maxTitle))
 		if tab.Opener > 0 && tab.Opener <= len(tabs) && tab.Opener != i+1 {
 			pages[i].opener = tab.Opener - 1
 		}
@@ -62,16 +65,19 @@ func readPages(tabs []Tab, v *vocabulary) []page {
 		if !ok {
 			continue
 		}
-		if sites[at.host] == nil {
-			sites[at.host] = &site{name: hostName(at.host), term: v.id(siteTerm, at.host)}
+		if byHost[at.host] == nil {
+			byHost[at.host] = &site{name: hostName(at.host), term: v.id(siteTerm, at.host)}
+			sites = append(sites, byHost[at.host])
 		}
 		addresses[i] = at
-		pages[i].site = sites[at.host]
+		pages[i].site = byHost[at.host]
 		pages[i].site.tabs = append(pages[i].site.tabs, i)
 	}
-	cutSiteNames(pages)
+	for _, s := range sites {
+		s.cutBrands(pages)
+	}
 	var found vector
-	for i, text := range ownTexts(tabs, pages) {
+	for i, text := range ownTexts(tabs, pages, sites) {
 		if p := &pages[i]; p.site != nil {
 			found = p.readContent(found[:0], addresses[i], text, v)
 			p.content = slices.Clone(found)
@@ -111,7 +117,12 @@ func (p *page) readOrigin(found vector, v *vocabulary) vector {
 	if generalSite(p.site.name) {
 		return found
 	}
-	found = append(found, entry{p.site.term, siteWeight})
-	found = v.read(found, p.site.name, hostWeight)
+	if p.site.terms == nil {
+		p.site.terms = v.read(vector{{p.site.term, siteWeight}}, p.site.name, hostWeight)
+		for part := range words.Within(p.site.name) {
+			p.site.terms = v.read(p.site.terms, part, compoundWeight)
+		}
+	}
+	found = append(found, p.site.terms...)
 	return v.read(found, p.brand, brandWeight)
 }

@@ -26,8 +26,8 @@ type phrase struct {
 }
 
 // phrases lists the runs of words in the tabs' headings that could be names, in the order of their first use.
-// It leaves out the terms for which rare is true.
-func (a *Analysis) phrases(tabs []int, rare func(term int32) bool) []phrase {
+// It leaves out the words for which rare is true.
+func (a *Analysis) phrases(tabs []int, rare func(token) bool) []phrase {
 	var found []phrase
 	// A phrase is known by the place of the one that it extends, and its last term.
 	places := map[[2]int32]int32{}
@@ -35,7 +35,7 @@ func (a *Analysis) phrases(tabs []int, rare func(term int32) bool) []phrase {
 		p := &a.pages[tab]
 		for first := range p.tokens {
 			place := int32(-1)
-			for last := first; last < len(p.tokens) && p.extends(first, last) && !rare(p.tokens[last].term); last++ {
+			for last := first; last < len(p.tokens) && p.extends(first, last) && !rare(p.tokens[last]); last++ {
 				key := [2]int32{place, p.tokens[last].term}
 				var known bool
 				place, known = places[key]
@@ -54,8 +54,8 @@ func (a *Analysis) phrases(tabs []int, rare func(term int32) bool) []phrase {
 // extends reports whether the phrase from token first may go on to token last.
 func (p *page) extends(first, last int) bool {
 	t := p.tokens[last]
-	// "New" is filler, but starts the names of places.
-	place := last == first && p.heading[t.Start:t.End] == "New"
+	// These words say nothing alone, but start the names of places.
+	place := last == first && slices.Contains([]string{"New", "Los", "Las", "Great"}, p.heading[t.Start:t.End])
 	if t.tier >= words.Verb && !place {
 		return false
 	}
@@ -116,10 +116,13 @@ func (p *phrase) is(name string) bool { return strings.EqualFold(p.spellings[0],
 
 // dangling reports whether the phrase seems to end in an adjective, as "Yellowstone National" does.
 func (p *phrase) dangling() bool {
-	if 3*p.followed < 2*len(p.spellings) {
+	if 2*p.followed < len(p.spellings) {
 		return false
 	}
 	text := p.spellings[0]
+	if p.is("music") || p.is("italy") {
+		return false
+	}
 	endings := []string{"al", "able", "ible", "ic", "ive", "ous", "ful", "ed", "ly", "ian", "ese", "less"}
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }

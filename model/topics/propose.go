@@ -14,7 +14,7 @@ func (a *Analysis) Propose(grain int) []Proposal {
 	sum := newAccumulator(len(a.terms))
 	var clusters []cluster
 	for _, c := range a.clusters[grain-Coarsest] {
-		c.tabs = a.withoutStrays(sum, c, min(grain, 0))
+		c.tabs = a.withoutStrays(sum, c, grain)
 		if len(c.tabs) > 0 {
 			clusters = append(clusters, c)
 		}
@@ -51,7 +51,7 @@ func (a *Analysis) gather(sum *accumulator, c cluster) float32 {
 func (a *Analysis) withoutStrays(sum *accumulator, c cluster, grain int) []int {
 	defer sum.clear()
 	others := a.gather(sum, c) - 1
-	ease := threshold(grain) / threshold(0)
+	ease := pow(coarseEase, float32(max(-grain, 0)))
 	likenesses := make([]float32, len(c.tabs))
 	var mean float32
 	for i, tab := range c.tabs {

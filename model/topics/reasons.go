@@ -41,12 +41,15 @@ func (a *Analysis) reason(tab int, c cluster, shared vector) string {
 		if e.weight < shared[0].weight/8 || len(quoted) == 2 {
 			break
 		}
-		switch t := a.terms[e.term]; {
-		case t.kind == wordTerm, t.kind == pairTerm, t.kind == ticketTerm:
+		t := a.terms[e.term]
+		switch t.kind {
+		case ticketTerm:
+			return "shares " + quote(t.text)
+		case wordTerm, pairTerm:
 			if word := quote(a.spelling(tab, c, e.term)); !slices.Contains(quoted, word) {
 				quoted = append(quoted, word)
 			}
-		case t.kind == repositoryTerm && len(quoted) == 0:
+		case repositoryTerm:
 			return "same repository"
 		}
 	}
@@ -64,9 +67,6 @@ func (a *Analysis) reason(tab int, c cluster, shared vector) string {
 // spelling returns a term as the tab's heading has it, or else that of another tab in its cluster.
 func (a *Analysis) spelling(tab int, c cluster, id int32) string {
 	t := a.terms[id]
-	if t.kind == ticketTerm {
-		return t.text
-	}
 	spelling := a.pages[tab].spelling(id, a.terms)
 	for i := 0; spelling == "" && t.kind == pairTerm && i < min(len(c.tabs), maxNamingTabs); i++ {
 		spelling = a.pages[c.tabs[i]].spelling(id, a.terms)

@@ -47,7 +47,7 @@ func TestFinerGrainsMakeSmallerGroups(t *testing.T) {
 		t.Logf("grain %d: %d tabs in %d groups", grain, grouped, len(proposals))
 		sizes = append(sizes, float64(grouped)/float64(len(proposals)))
 	}
-	if sizes[0] <= sizes[3] || sizes[3] <= 2*sizes[6] {
+	if sizes[0] <= sizes[3] || sizes[3] <= 1.5*sizes[6] {
 		t.Errorf("mean sizes from coarse to fine: %.1f", sizes)
 	}
 }

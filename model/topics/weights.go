@@ -34,6 +34,11 @@ func (a *Analysis) weigh(titles []vector) {
 	for _, p := range a.pages {
 		apply(p.content)
 		apply(p.origin)
+		for i, e := range p.origin {
+			if a.terms[e.term].tabs < 2 {
+				p.origin[i].weight *= uniqueOriginWeight
+			}
+		}
 	}
 	for i, p := range a.pages {
 		if p.site != nil && p.site.tabs[0] == i {
@@ -68,7 +73,11 @@ func (a *Analysis) count(sum *accumulator, x, y vector) {
 func (a *Analysis) rarities() []float32 {
 	rarity := make([]float32, len(a.terms))
 	for id, term := range a.terms {
-		rarity[id] = pow(float32(math.Log1p(float64(len(a.pages))/float64(max(term.tabs, 2)))), rarityPower)
+		power := float32(rarityPower)
+		if term.kind == subjectTerm {
+			power = subjectRarityPower
+		}
+		rarity[id] = pow(float32(math.Log1p(float64(len(a.pages))/float64(max(term.tabs, 2)))), power)
 		if term.tabs < 2 {
 			rarity[id] *= uniqueWeight
 		}

@@ -3,6 +3,7 @@ package words
 import (
 	"cmp"
 	_ "embed"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -65,6 +66,34 @@ func Lookup(word string) Entry {
 		entry.Tier = min(entries[entry.Stem].Tier, Common)
 	}
 	return entry
+}
+
+// Within yields the listed words that are run together in a host's name, as "garden" is in "mygardenshed".
+func Within(name string) iter.Seq[string] {
+	const shortest, longest = 4, 12
+	return func(yield func(string) bool) {
+		entries := lexicon()
+		for at := range Split(name) {
+			compound := name[at.Start:at.End]
+			for start := 0; start < len(compound); start++ {
+				for end := min(start+longest, len(compound)); end >= start+shortest; end-- {
+					part := compound[start:end]
+					if _, listed := entries[part]; !listed {
+						continue
+					}
+					// A short word in the middle is likely to be there by chance.
+					if len(part) == shortest && start > 0 && end < len(compound) {
+						break
+					}
+					if part != compound && !yield(part) {
+						return
+					}
+					start = end - 1
+					break
+				}
+			}
+		}
+	}
 }
 
 func parseTiers(entries map[string]Entry, text string) {

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -36,6 +37,12 @@ func TestStem(t *testing.T) {
 			}
 		}
 		seen[stem] = true
+	}
+}
+
+func TestWithin(t *testing.T) {
+	if got := slices.Collect(Within("coffee.mygardenxrecipes")); !slices.Equal(got, []string{"garden", "recipe"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
