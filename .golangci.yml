@@ -46,11 +46,12 @@ linters:
         # A layer of the hub imports only those below it: see docs/architecture.md.
         hub-5:
           list-mode: lax
-          files: ["**/hub/internal/session/*", "**/hub/internal/find/*"]
+          files: ["**/hub/internal/session/*", "**/hub/internal/find/*", "**/hub/internal/project/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
         hub-4:
           list-mode: lax
           files: ["**/hub/internal/autotidy/*", "**/hub/internal/backup/*", "**/hub/internal/watch/*"]
@@ -58,6 +59,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
@@ -68,6 +70,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
@@ -81,6 +84,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$

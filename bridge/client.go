@@ -33,6 +33,7 @@ type Client struct {
 	*connection
 	target     wire.Target
 	unsearched func(wire.Unsearched)
+	order      string
 }
 
 type connection struct {
@@ -57,12 +58,16 @@ func New(options Options) *Client {
 
 // On returns a client of the same connection for one browser, by id or name.
 func (c *Client) On(browser string) *Client {
-	return &Client{c.connection, wire.Target{Browser: browser, Session: c.target.Session}, c.unsearched}
+	other := *c
+	other.target.Browser = browser
+	return &other
 }
 
 // As returns a client of the same connection that acts for a session.
 func (c *Client) As(session string) *Client {
-	return &Client{c.connection, wire.Target{Browser: c.target.Browser, Session: session}, c.unsearched}
+	other := *c
+	other.target.Session = session
+	return &other
 }
 
 // Seen is the hub's count of changes at its latest reply. An Update that has

@@ -3,6 +3,8 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"reflect"
+	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -19,6 +21,28 @@ func (c *Client) Library() library.Library { return library.New(c.options.Paths)
 // select, or with none of them all. With the kind intent.Close it stashes them:
 // they are added to what is saved under the name, and closed once that is on disk.
 func (c *Client) Save(ctx context.Context, name string, which intent.Intent, progress func(intent.Progress)) (intent.Outcome, error) {
+	return c.save(ctx, name, which, Stashing{}, progress)
+}
+
+// Stashing says how to stash.
+type Stashing struct {
+	// Until, unless it is zero, is when the stash comes back by itself.
+	Until time.Time
+	// Renew has the tabs take the place of a stash of that name which has been opened since.
+	Renew bool
+}
+
+// Stash is Save with the kind intent.Close, and with choices.
+func (c *Client) Stash(
+	ctx context.Context, name string, which intent.Intent, how Stashing, progress func(intent.Progress),
+) (intent.Outcome, error) {
+	which.Kind = intent.Close
+	return c.save(ctx, name, which, how, progress)
+}
+
+func (c *Client) save(
+	ctx context.Context, name string, which intent.Intent, how Stashing, progress func(intent.Progress),
+) (intent.Outcome, error) {
 	o := intent.NewOutcome("")
 	if err := library.CheckName(name); err != nil {
 		return o, err
@@ -49,7 +73,12 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 	switch {
 	case which.DryRun:
 	case stash:
-		all, err = c.Library().Add(l)
+		l.Stash = &layout.Stash{Browser: captured.Sources[0].Browser}
+		if !how.Until.IsZero() {
+			l.Stash.Until = &how.Until
+		}
+		all, err = c.Library().Add(l, how.Renew)
+		defer c.Stashes(ctx) //nolint:errcheck // The hub looks by itself in a moment.
 	default:
 		err = c.Library().Save(l)
 	}
@@ -80,6 +109,9 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 			return o, fmt.Errorf("saved %s, but: %w", what, err)
 		}
 		o.Label = "Stashed " + what
+		if !how.Until.IsZero() {
+			o.Label += " until " + how.Until.Local().Format("Mon 2 Jan 15:04")
+		}
 	}
 	return o, nil
 }
@@ -102,5 +134,32 @@ func (c *Client) Delete(ctx context.Context, name string) (intent.Outcome, error
 	if _, err := c.connect(ctx); err != nil {
 		return c.Library().Delete(name)
 	}
+	defer c.Stashes(ctx) //nolint:errcheck // The hub looks by itself in a moment.
 	return ask(ctx, c, wire.OpDelete, name)
+}
+
+// RenameLayout gives a layout a name that no other has.
+func (c *Client) RenameLayout(ctx context.Context, name, to string) (intent.Outcome, error) {
+	if err := c.Library().Rename(name, to); err != nil {
+		return intent.Outcome{}, err
+	}
+	_, _ = c.Stashes(ctx) // It needs no hub.
+	o := intent.NewOutcome("Renamed “" + model.Clean(name) + "” to “" + model.Clean(to) + "”")
+	o.Changed = true
+	return o, nil
+}
+
+// EditLayout saves a layout as it was edited from an earlier state.
+func (c *Client) EditLayout(ctx context.Context, from, edited layout.Layout) (intent.Outcome, error) {
+	if reflect.DeepEqual(from.Normalized().Windows, edited.Windows) {
+		return intent.NewOutcome("Nothing was changed"), nil
+	}
+	if err := c.Library().Edit(from, edited); err != nil {
+		return intent.Outcome{}, err
+	}
+	_, _ = c.Stashes(ctx) // It needs no hub.
+	o := intent.NewOutcome("Saved " + model.Count(edited.TabCount(), "tab") + " as " + edited.Title())
+	o.Changed = true
+	o.Notes = []string{library.KeptNote}
+	return o, nil
 }

@@ -42,12 +42,19 @@ func (c *Client) List(ctx context.Context, of, query string) (json.RawMessage, e
 // Lines is List for a terminal or a pipe: a line for each row, with only some
 // columns, as clean text divided by tabs.
 func (c *Client) Lines(ctx context.Context, of, query string, columns ...string) ([]byte, error) {
-	request := wire.ListRequest{Target: c.target, Of: of, Query: query, Columns: columns}
+	request := wire.ListRequest{Target: c.target, Of: of, Query: query, Sort: c.order, Columns: columns}
 	text, err := askReporting(ctx, c, wire.OpList, request, c.unsearched)
 	if err != nil {
 		return nil, err
 	}
 	return text, nil
+}
+
+// Sorted returns a client of the same connection that lists tabs in one of intent.Orders.
+func (c *Client) Sorted(by string) *Client {
+	other := *c
+	other.order = by
+	return &other
 }
 
 // Columns is Lines cut into cells.

@@ -12,12 +12,14 @@ import (
 
 // Map is the table with the user's keys in it.
 type Map struct {
+	// chosen holds the actions whose keys the user has set.
+	chosen map[Action]bool
 	// Bindings are in the order of the help.
 	Bindings []Binding
 }
 
 // Default returns the keys of someone who has changed none.
-func Default() *Map { return &Map{Bindings: slices.Concat(table()...)} }
+func Default() *Map { return &Map{Bindings: slices.Concat(table()...), chosen: map[Action]bool{}} }
 
 // Problem is an override that cannot be used.
 type Problem struct {
@@ -38,6 +40,7 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 		if b == nil {
 			return nil, &Problem{name, fmt.Sprintf("%q is not an action; the nearest is %s", name, m.nearest(name))}
 		}
+		m.chosen[b.Action] = true
 		b.Keys = nil
 		for _, written := range overrides[name] {
 			key, err := normalize(written)
@@ -53,7 +56,7 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 	}
 	for i := range m.Bindings {
 		b := &m.Bindings[i]
-		if _, chosen := overrides[string(b.Action)]; b.GivesUpKey && !chosen {
+		if b.GivesUpKey && !m.chosen[b.Action] {
 			b.Keys = slices.DeleteFunc(b.Keys, func(key string) bool {
 				return m.clash(&Binding{Action: b.Action, Keys: []string{key}, Modes: b.Modes}) != nil
 			})
@@ -65,6 +68,24 @@ func New[Keys ~[]string](overrides map[string]Keys) (*Map, error) {
 		}
 	}
 	return m, nil
+}
+
+// AddCommand gives a key on the tree to one of the user's own commands, and returns its action.
+// An action that has the key by default loses it.
+func (m *Map) AddCommand(name, written string) (Action, error) {
+	key, err := normalize(written)
+	if err != nil {
+		return "", err
+	}
+	if other := m.Find(m.Lookup(Browse, key)); other != nil && (m.chosen[other.Action] || other.Action == "back") {
+		return "", fmt.Errorf("%q is already the key of: %s", key, other.Help)
+	} else if other != nil {
+		other.Keys = slices.DeleteFunc(other.Keys, func(own string) bool { return own == key })
+	}
+	action := Action("command " + key)
+	m.chosen[action] = true
+	m.Bindings = append(m.Bindings, Binding{Action: action, Keys: keys(key), Modes: Browse, On: tabs, Help: name, Section: "Commands"})
+	return action, nil
 }
 
 func (m *Map) nearest(name string) Action {

@@ -55,6 +55,7 @@ func (b *Browser) tabCreated(e *Decoded) error {
 	if t.LastAccessed == 0 {
 		t.LastAccessed = float64(e.Time)
 	}
+	t.Opened = float64(e.Time)
 	b.index()[t.ID] = t
 	return b.insert(t, t.WindowID, e.Index)
 }

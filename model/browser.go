@@ -113,6 +113,8 @@ func (b *Browser) Inherit(earlier *Browser) {
 	for old := range earlier.Tabs() {
 		if t := b.Tab(old.ID); t != nil {
 			t.LastAccessed = max(t.LastAccessed, old.LastAccessed)
+			t.Opened = old.Opened
+			t.Opener = old.Opener
 			t.left = old.left
 		}
 	}

@@ -65,10 +65,21 @@ func (b *Browser) Copies(tabs []*Tab) (surplus map[TabID]*Tab, protectedCopies [
 // LastUse is a number that grows with how recently a tab was used. The tab in
 // front of the person is in use now, whenever it was brought there.
 func (b *Browser) LastUse(t *Tab) float64 {
-	if t.Active && t.WindowID == b.LastFocused {
+	if b.InFront(t) {
 		return 1 << 62
 	}
 	return t.LastAccessed
+}
+
+// InFront reports whether a tab is the one in front of the person.
+func (b *Browser) InFront(t *Tab) bool { return t.Active && t.WindowID == b.LastFocused }
+
+// LastShown is LastUse, but 0 for a tab that was opened in the background and never looked at.
+func (b *Browser) LastShown(t *Tab) float64 {
+	if t.Opened > 0 && t.LastAccessed <= t.Opened && t.Opened-t.LastAccessed < 1000 && !t.Active {
+		return 0
+	}
+	return b.LastUse(t)
 }
 
 // ByRecency orders tabs with the most recently used first.

@@ -1,10 +1,15 @@
 package model
 
+import "cmp"
+
 // Extras is what the extension knows about a tab and Chrome does not.
 type Extras struct {
 	// Used is when it was last shown or left, in Unix milliseconds; 0 if not in this run.
 	Used     float64 `json:"used,omitempty"`
 	Restored *Page   `json:"restored,omitempty"`
+	// Opened and Opener are as in a Tab.
+	Opened float64 `json:"opened,omitempty"`
+	Opener TabID   `json:"opener,omitempty"`
 	// TypedBy is "person" or "debugger" while its page holds typed text.
 	TypedBy string `json:"typedBy,omitempty"`
 }
@@ -20,6 +25,8 @@ func (b *Browser) SetExtras(id TabID, extras Extras) {
 	sessionsOwn := held && !claim.Adopted
 	t.Edited = extras.TypedBy == "person" || extras.TypedBy != "" && !sessionsOwn
 	t.Restored = extras.Restored
+	t.Opened = cmp.Or(t.Opened, extras.Opened)
+	t.Opener = cmp.Or(t.Opener, extras.Opener)
 	if extras.Used > 0 && (!t.Shown() || extras.Used > t.LastAccessed) {
 		t.LastAccessed = extras.Used
 	}
@@ -27,7 +34,7 @@ func (b *Browser) SetExtras(id TabID, extras Extras) {
 
 // Extras returns the extras that would give the tab its present state.
 func (t *Tab) Extras() Extras {
-	extras := Extras{Used: t.LastAccessed, Restored: t.Restored}
+	extras := Extras{Used: t.LastAccessed, Restored: t.Restored, Opened: t.Opened, Opener: t.Opener}
 	if t.Edited {
 		extras.TypedBy = "person"
 	}

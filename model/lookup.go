@@ -10,6 +10,8 @@ import (
 // State is every connected browser, ordered by name.
 type State struct {
 	Browsers []*Browser `json:"browsers"`
+	// Away names the browsers that have connected before and are not connected now.
+	Away []string `json:"away,omitempty"`
 }
 
 // Browser returns the browser with this id, or nil.

@@ -18,6 +18,18 @@ type Notes struct {
 	Prompts   []SitePrompt `json:"prompts,omitempty"`
 	// Loss is set while tabs that a crash or a quit took are on offer.
 	Loss *Loss `json:"loss,omitempty"`
+	// Stashes are those that are put away, newest first. It is replaced, never edited.
+	Stashes []Stash `json:"stashes,omitempty"`
+}
+
+// Stash is a layout whose tabs were put away.
+type Stash struct {
+	Name string `json:"name"`
+	Tabs int    `json:"tabs"`
+	// Color is set if it is one group.
+	Color Color `json:"color,omitempty"`
+	// Until is when it comes back by itself, in Unix milliseconds, or 0.
+	Until int64 `json:"until,omitempty"`
 }
 
 // Loss counts the tabs that the browser had, and those of them that are open again.
@@ -61,6 +73,7 @@ func (n Notes) Only(b *Browser, keep func(*Window) bool) Notes {
 		Adoptions:        slices.Clone(n.Adoptions),
 		Prompts:          slices.Clone(n.Prompts),
 		Loss:             n.Loss,
+		Stashes:          n.Stashes,
 	}
 	for id, name := range n.WindowNames {
 		if w := b.Window(id); w != nil && keep(w) {
@@ -93,6 +106,7 @@ func (n Notes) Lasting(b *Browser) Notes {
 	kept.Adoptions = nil
 	kept.Prompts = nil
 	kept.Loss = nil
+	kept.Stashes = nil
 	holds := map[string]bool{}
 	for _, claim := range kept.Claims {
 		holds[claim.Session] = true

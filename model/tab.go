@@ -45,6 +45,10 @@ type Tab struct {
 	Incognito       bool      `json:"incognito"`
 	// LastAccessed is when the tab was last shown or left, in Unix milliseconds.
 	LastAccessed float64 `json:"lastAccessed"`
+	// Opened is when it was made, in Unix milliseconds, and Opener the id that the tab which
+	// opened it had then. Chrome forgets OpenerTabID. Both are 0 if they are not known.
+	Opened float64 `json:"opened,omitempty"`
+	Opener TabID   `json:"opener,omitempty"`
 	// Edited says that its page holds text that was typed and not yet sent.
 	Edited bool `json:"edited"`
 	// Restored is the page that it was reopened for, until the person uses it.

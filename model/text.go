@@ -92,7 +92,7 @@ func (x *Text) searchable() string {
 // password, tracking parameters, escapes or an empty fragment.
 func (x *Text) Key() string {
 	if x.key == "" {
-		x.key = strings.TrimSuffix(Canonical(Unescape(WithoutPassword(Unwrap(x.url)))), "#")
+		x.key = Unescape(Canonical(WithoutPassword(Unwrap(x.url))))
 		if Web(x.key) && strings.Count(x.key, "/") == 2 {
 			x.key += "/"
 		}

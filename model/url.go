@@ -134,9 +134,12 @@ func Web(address string) bool {
 	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
 }
 
-// Canonical returns address without its tracking parameters. Two tabs show
+// Canonical returns address without its tracking parameters or an empty fragment. Two tabs show
 // the same page when these are equal.
 func Canonical(address string) string {
+	if strings.HasSuffix(address, "#") && strings.Count(address, "#") == 1 {
+		address = address[:len(address)-1]
+	}
 	if !Web(address) || !strings.Contains(address, "?") {
 		return address
 	}

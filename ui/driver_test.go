@@ -24,6 +24,8 @@ type user struct {
 // first window's active tab. Env is added to the environment.
 func start(t *testing.T, scene string, env ...string) *user {
 	t.Helper()
+	// Another test's stashes would be rows of the tree.
+	browsertest.Must(t, os.RemoveAll(filepath.Join(browsertest.Shared(t).Paths.Data, "layouts")))
 	u := launch(t, browsertest.Shared(t).Arrange(t, scene), env)
 	u.Sees("Window 1")
 	return u

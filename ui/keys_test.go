@@ -69,7 +69,7 @@ func TestTidyMenu(t *testing.T) {
 		{"s t y", "a@x b@y b@y c@x"},
 		{"s g y", "[x.localhost: c@x a@x] [y.localhost: b@y b@y]"},
 		{"s a y", "c@x [Why: b@y b@y] a@x"},
-		{"s j j j j enter y", "c@x a@x b@y"},
+		{"s 6 j enter y", "c@x a@x b@y"},
 	} {
 		u.keys(c[0]).is(c[1])
 		u.keys("u").is(scene)

@@ -52,7 +52,7 @@ func sample(tabs int) *model.State {
 func shown(state *model.State) *root {
 	client := bridge.New(bridge.Options{Paths: settings.Under(os.DevNull), NoStart: true})
 	r := newRoot(context.Background(), Options{Keys: keymap.Default(), Client: client}, colorprofile.TrueColor)
-	r.cols, r.rows = 120, 40
+	r.cols, r.rows = 200, 40
 	r.apply(bridge.Update{State: state})
 	return r
 }

@@ -35,7 +35,7 @@ func TestSignalsLeaveTheTerminalSane(t *testing.T) {
 func TestPanicLeavesTheTerminalSane(t *testing.T) {
 	if os.Getenv("PANICKING_UI") != "" {
 		err := ui.Run(t.Context(), ui.Options{Client: bridge.New(bridge.Options{NoStart: true}), Keys: keymap.Default(), Mouse: true, Output: os.Stdout, Host: ui.Host{
-			Run:      func(context.Context, string) (string, error) { panic("on purpose") },
+			Run:      func(context.Context, string, *ui.Marked) (string, error) { panic("on purpose") },
 			Decode:   func([]byte) (string, error) { panic("on purpose") },
 			Complete: func(string) []string { return nil },
 		}})

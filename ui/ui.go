@@ -25,6 +25,12 @@ import (
 // Host is what the program around the UI provides.
 type Host = actions.Host
 
+// Command is one of the person's own.
+type Command = actions.Command
+
+// Marked is the tabs that a Host's Run is offered.
+type Marked = actions.Marked
+
 // Options is how to run the UI.
 type Options struct {
 	Host

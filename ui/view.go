@@ -57,7 +57,7 @@ func (r *root) drawPanes(f *paint.Frame) {
 	case fullScreen != nil:
 		panes = fullScreen.Body(theme, body.Dx(), body.Dy())
 	case len(mirrored.State.Browsers) == 0 && !r.browse.Panes.Focused():
-		panes = welcome.View(theme, body.Dx(), body.Dy(), r.hubError())
+		panes = welcome.View(theme, body.Dx(), body.Dy(), r.hubError(), mirrored.State.Away, r.app.Keys)
 	default:
 		panes = r.browse.Panes.View(theme, body)
 	}

@@ -26,6 +26,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/native"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/project"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/session"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/watch"
@@ -69,6 +70,7 @@ type hub struct {
 	watches  *watch.Service
 	backups  *backup.Service
 	actions  *act.Service
+	projects *project.Service
 	finder   *find.Service
 	sessions *session.Service
 	agents   *agent.Service
@@ -140,6 +142,7 @@ func (h *hub) startParts() {
 	h.backups = backup.Start(h.registry, h.Paths, config, closed)
 	h.actions = act.New(h.registry, h.Paths, h.backups, h.texts)
 	h.finder = find.New(h.registry, h.Paths, config, h.texts, closed, h.backups, h.actions)
+	h.projects = project.Start(h.registry, h.Paths, h.actions, h.texts)
 	h.sessions = session.Start(h.registry, h.actions, h.calls, h.pages, h.watches, config)
 	h.agents = agent.New(h.registry, h.actions, h.sessions, h.calls, h.pages, h.watches, h.texts, h.finder)
 	tidier := autotidy.Start(h.registry, h.actions, config)
@@ -152,6 +155,7 @@ func (h *hub) startParts() {
 		closed.Observer(),
 		tidier.Observer(),
 		h.backups.Observer(),
+		h.projects.Observer(),
 		h.watches.Observer(),
 		h.pages.Observer(),
 		h.agents.Observer(),

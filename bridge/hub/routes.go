@@ -27,6 +27,10 @@ func (h *hub) routes() rpc.Table {
 		rpc.Handle(wire.OpFlush, h.flushBackups),
 		rpc.Handle(wire.OpDismiss, h.backups.Dismiss),
 
+		rpc.Handle(wire.OpSuggest, h.projects.Suggest),
+		rpc.Handle(wire.OpSwitch, h.projects.Switch),
+		rpc.Handle(wire.OpStashes, h.projects.Stashes),
+
 		rpc.Handle(wire.OpFind, h.finder.Find),
 		rpc.Handle(wire.OpReopen, h.finder.Reopen),
 		rpc.Handle(wire.OpIndex, h.finder.Index),

@@ -68,7 +68,7 @@ func (lib Library) writeBackup(browser, run string, file backupFile) (string, er
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(lib.backups, browser, name+".json")
+	path := filepath.Join(lib.backups.dir, browser, name+".json")
 	return path, store.WriteFile(path, data)
 }
 
@@ -110,7 +110,7 @@ func parseBackup(browser, path string) (b backup, ok bool) {
 
 // backupsOf lists a browser's backups, newest first.
 func (lib Library) backupsOf(browser string) (backups []backup, err error) {
-	paths, err := files(filepath.Join(lib.backups, browser))
+	paths, err := files(filepath.Join(lib.backups.dir, browser))
 	for _, path := range paths {
 		if b, ok := parseBackup(browser, path); ok {
 			backups = append(backups, b)
@@ -122,7 +122,7 @@ func (lib Library) backupsOf(browser string) (backups []backup, err error) {
 
 // allBackups lists the backups of each browser that has any.
 func (lib Library) allBackups() (all [][]backup, err error) {
-	browsers, err := os.ReadDir(lib.backups)
+	browsers, err := os.ReadDir(lib.backups.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}

@@ -4,10 +4,12 @@ package library
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,19 +38,42 @@ const (
 const KeptNote = "The earlier version is kept: < in the layouts, or --earlier 1, opens it"
 
 // Library is one user's layouts and backups.
-type Library struct{ layouts, backups, trash string }
+type Library struct {
+	paths settings.Paths
+	// local holds the layouts unless the config names another folder, and those from before it did.
+	local, backups root
+}
+
+// root is a folder of layouts or of backups, and the trash that takes what is deleted from it.
+type root struct {
+	dir, trash string
+	// kind is the folder's name inside a bin of the trash.
+	kind string
+}
 
 // New returns the library under a user's folders.
 func New(paths settings.Paths) Library {
-	return Library{filepath.Join(paths.Data, "layouts"), filepath.Join(paths.Data, "backups"), filepath.Join(paths.Data, "trash")}
+	under := func(kind string) root {
+		return root{filepath.Join(paths.Data, kind), filepath.Join(paths.Data, "trash"), kind}
+	}
+	return Library{paths, under("layouts"), under("backups")}
 }
 
-// folder holds a name's versions. Only the hash tells names apart, so that none
-// can leave the library, clash on a disk that ignores case, or be too long.
-func (lib Library) folder(name string) string {
+// layoutRoots returns where there may be layouts. New ones go to the first.
+func (lib Library) layoutRoots() []root {
+	config, _ := lib.paths.ReadConfig() // With a mistake, layouts are saved here, where they stay in view.
+	if config.LayoutsDir == "" || !filepath.IsAbs(config.LayoutsDir) || filepath.Clean(config.LayoutsDir) == lib.local.dir {
+		return []root{lib.local}
+	}
+	return []root{{config.LayoutsDir, filepath.Join(config.LayoutsDir, ".trash"), lib.local.kind}, lib.local}
+}
+
+// folderName is that of the folder of a name's versions. Only the hash tells names apart, so that
+// none can leave the library, clash on a disk that ignores case, or be too long.
+func folderName(name string) string {
 	name = norm.NFC.String(name)
 	slug := strings.Join(strings.FieldsFunc(model.Fold(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
-	return filepath.Join(lib.layouts, strings.TrimPrefix(fmt.Sprintf("%.40s-%.8x", slug, sha256.Sum256([]byte(name))), "-"))
+	return strings.TrimPrefix(fmt.Sprintf("%.40s-%.8x", slug, sha256.Sum256([]byte(name))), "-")
 }
 
 // files lists a folder's JSON files, newest first.
@@ -103,61 +128,63 @@ func CheckName(name string) error {
 
 // Has reports whether a layout of this name is saved.
 func (lib Library) Has(name string) bool {
-	versions, _ := files(lib.folder(name)) // Saving reports a folder that cannot be read.
+	versions, _ := lib.versions(name) // Saving reports a folder that cannot be read.
 	return len(versions) > 0
 }
 
 // Save stores a layout under its name, keeping the earlier versions, and returns
 // once it is on disk.
 func (lib Library) Save(l layout.Layout) error {
-	if err := CheckName(l.Name); err != nil {
-		return err
-	}
-	folder, now := lib.folder(l.Name), time.Now()
-	earlier, err := files(folder)
+	earlier, err := lib.versions(l.Name)
 	if err != nil {
 		return err
 	}
+	return lib.saveAfter(l, earlier)
+}
+
+// saveAfter is Save for a layout that takes the place of just these versions.
+func (lib Library) saveAfter(l layout.Layout, earlier versions) error {
+	if err := CheckName(l.Name); err != nil {
+		return err
+	}
 	if l.Saved.IsZero() {
-		l.Saved = now
+		l.Saved = time.Now()
 	}
-	if len(earlier) > 0 {
-		// The newest version must sort last even if the clock was set back.
-		if last, err := time.Parse(stamp+".json", filepath.Base(earlier[0])); err == nil && !now.After(last) {
-			now = last.Add(1)
-		}
-	}
-	if err := write(filepath.Join(folder, now.UTC().Format(stamp)+".json"), l); err != nil {
+	path := filepath.Join(lib.layoutRoots()[0].dir, folderName(l.Name), earlier.nextName(lib.machine()))
+	if err := write(path, l); err != nil {
 		return err
 	}
 	for _, path := range earlier[min(len(earlier), keptVersions-1):] {
+		// What another machine has saved is for that one to thin out.
+		if by := parseVersion(path).machine; by != "" && by != lib.machine() {
+			continue
+		}
 		if _, err := read(path); err == nil {
-			_ = os.Remove(path) // The next save tries again.
+			_ = errors.Join(os.Remove(path), os.Remove(path+openedSuffix)) // The next save tries again.
 		}
 	}
 	return nil
 }
 
 // Add saves a layout as Save does, but with the tabs that are saved under its name
-// already. It returns how many there are in all.
-func (lib Library) Add(l layout.Layout) (tabs int, err error) {
-	if err := os.MkdirAll(lib.layouts, 0o700); err != nil {
-		return 0, err
-	}
-	// Of two stashes at once, the later would hide the other.
-	lock := flock.New(lib.layouts + ".lock")
-	if err := lock.Lock(); err != nil {
-		return 0, err
-	}
-	defer lock.Close()
-	versions, err := files(lib.folder(l.Name))
+// already, unless renew is set and those have been opened since. It returns how many there are in all.
+func (lib Library) Add(l layout.Layout, renew bool) (tabs int, err error) {
+	unlock, err := lib.lock()
 	if err != nil {
 		return 0, err
 	}
-	for _, path := range versions {
-		saved, err := read(path)
+	defer unlock()
+	earlier, err := lib.versions(l.Name)
+	if err != nil {
+		return 0, err
+	}
+	for i := 0; i < len(earlier) && (!renew || !earlier.opened()); i++ {
+		saved, err := earlier.read(i)
 		if err == nil {
 			saved.Name = l.Name
+			if earlier.opened() {
+				saved.Stash = nil
+			}
 			l = saved.Add(l)
 			break
 		}
@@ -165,7 +192,78 @@ func (lib Library) Add(l layout.Layout) (tabs int, err error) {
 			return 0, err
 		}
 	}
-	return l.TabCount(), lib.Save(l)
+	return l.TabCount(), lib.saveAfter(l, earlier)
+}
+
+// Edit saves a layout that was edited from an earlier state, with the tabs that have been added
+// to it since.
+func (lib Library) Edit(from, edited layout.Layout) error {
+	unlock, err := lib.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	earlier, err := lib.versions(edited.Name)
+	if err != nil {
+		return err
+	}
+	if len(earlier) > 0 {
+		now, _ := earlier.read(0) // One that cannot be read has nothing to add, and is kept.
+		before := now.Match(from.Browser())
+		edited = edited.Add(now.Only(func(window, tab int) bool { return before.Tabs[window][tab] == nil }))
+	}
+	edited.Saved = time.Now()
+	if err := lib.saveAfter(edited, earlier); err != nil || !earlier.opened() {
+		return err
+	}
+	return lib.MarkOpened(edited)
+}
+
+// lock keeps out other changes that first read. Of two stashes at once, the later would hide the other.
+func (lib Library) lock() (unlock func(), err error) {
+	if err := os.MkdirAll(lib.local.dir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(lib.local.dir + ".lock")
+	return func() { lock.Close() }, lock.Lock()
+}
+
+// Rename gives a layout and all its versions a name that no other has.
+func (lib Library) Rename(name, to string) error {
+	unlock, err := lib.lock()
+	if err = cmp.Or(CheckName(to), err); err != nil {
+		return err
+	}
+	defer unlock()
+	all, err := lib.versions(name)
+	switch {
+	case err != nil:
+		return err
+	case len(all) == 0:
+		return lib.missing(name)
+	case lib.Has(to):
+		return model.Errorf(model.Usage, "there is a layout %q already", to)
+	}
+	for _, path := range all {
+		moved := filepath.Join(filepath.Dir(filepath.Dir(path)), folderName(to), filepath.Base(path))
+		l, unreadable := read(path)
+		l = l.Renamed(to)
+		if unreadable != nil {
+			err = errors.Join(err, move(path, moved))
+		} else {
+			err = errors.Join(err, write(moved, l))
+		}
+		_ = os.Rename(path+openedSuffix, moved+openedSuffix) // It is seldom there.
+	}
+	if err != nil {
+		return err
+	}
+	// Only now, and only these: a version that arrives meanwhile stays under the old name.
+	for _, path := range all {
+		err = errors.Join(err, os.RemoveAll(path))
+		_ = os.Remove(filepath.Dir(path)) // That works once it is empty.
+	}
+	return err
 }
 
 func (lib Library) missing(name string) error {
@@ -182,7 +280,7 @@ func (lib Library) Load(name string, earlier int) (layout.Layout, error) {
 	if strings.HasPrefix(name, layout.BackupPrefix) {
 		return lib.loadBackup(name)
 	}
-	versions, err := files(lib.folder(name))
+	versions, err := lib.versions(name)
 	switch {
 	case err != nil:
 		return layout.Layout{}, err
@@ -191,7 +289,7 @@ func (lib Library) Load(name string, earlier int) (layout.Layout, error) {
 	case earlier < 0 || earlier >= len(versions):
 		return layout.Layout{}, model.Errorf(model.LayoutNotFound, "the layout %q has %s", name, model.Count(len(versions)-1, "earlier version"))
 	}
-	l, err := read(versions[earlier])
+	l, err := versions.read(earlier)
 	if err != nil && earlier+1 < len(versions) {
 		err = fmt.Errorf("%w; --earlier %d opens the version before", err, earlier+1)
 	}
@@ -204,34 +302,35 @@ func (lib Library) Load(name string, earlier int) (layout.Layout, error) {
 
 // List describes the saved layouts, newest first.
 func (lib Library) List() ([]layout.Entry, error) {
-	folders, err := os.ReadDir(lib.layouts)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	all, err := lib.allVersions()
+	if err != nil {
 		return nil, err
 	}
 	entries := []layout.Entry{}
-	for _, folder := range folders {
-		if versions, _ := files(filepath.Join(lib.layouts, folder.Name())); len(versions) > 0 {
-			entries = append(entries, describe(folder.Name(), versions))
-		}
+	for _, folder := range slices.Sorted(maps.Keys(all)) {
+		entries = append(entries, describe(folder, all[folder]))
 	}
 	slices.SortStableFunc(entries, func(x, y layout.Entry) int { return y.Saved.Compare(x.Saved) })
 	return entries, nil
 }
 
 // describe takes the name from the newest version that can be read.
-func describe(folder string, versions []string) layout.Entry {
+func describe(folder string, versions versions) layout.Entry {
 	e := layout.Entry{Name: folder, Path: versions[0], Versions: len(versions)}
 	if info, err := os.Stat(e.Path); err == nil {
 		e.Saved = info.ModTime()
 		e.Size = info.Size()
 	}
-	for i, path := range versions {
-		l, err := read(path)
+	for i := range versions {
+		l, err := versions.read(i)
 		if err == nil {
 			e.Name = l.Name
 			e.Saved = l.Saved
 			e.Tabs = l.TabCount()
 			e.Windows = len(l.Windows)
+			if l.Stash != nil && !versions.opened() {
+				e.Stashed, e.Until = true, l.Stash.Until
+			}
 			break
 		} else if i == 0 {
 			e.Problem = model.Clean(err.Error())

@@ -91,7 +91,7 @@ func TestFiftyVersionsAreKept(t *testing.T) {
 func TestAddKeepsWhatWasSaved(t *testing.T) {
 	lib := newLibrary(t)
 	for i, titles := range []string{"a b", "b c"} {
-		if total, err := lib.Add(stash(titles)); err != nil || total != i+2 {
+		if total, err := lib.Add(stash(titles), false); err != nil || total != i+2 {
 			t.Errorf("adding %q makes %d tabs, %v", titles, total, err)
 		}
 	}
@@ -103,12 +103,12 @@ func TestAddSkipsADamagedVersionButNotANewerFormat(t *testing.T) {
 	must(t, lib.Save(stash("a")))
 	must(t, lib.Save(stash("b")))
 	overwriteNewest(t, lib, "{")
-	_, err := lib.Add(stash("c"))
+	_, err := lib.Add(stash("c"), false)
 	must(t, err)
 	wantVersions(t, lib, "a c", "damaged", "a")
 
 	overwriteNewest(t, lib, `{"version": 99}`)
-	if _, err := lib.Add(stash("d")); !errors.Is(err, layout.ErrNewer) {
+	if _, err := lib.Add(stash("d"), false); !errors.Is(err, layout.ErrNewer) {
 		t.Errorf("adding to a newer format gives %v", err)
 	}
 }
@@ -118,7 +118,7 @@ func TestAddsAtTheSameTimeLoseNothing(t *testing.T) {
 	var adding sync.WaitGroup
 	for i := range 8 {
 		adding.Go(func() {
-			if _, err := lib.Add(stash(strconv.Itoa(i))); err != nil {
+			if _, err := lib.Add(stash(strconv.Itoa(i)), false); err != nil {
 				t.Error(err)
 			}
 		})

@@ -17,13 +17,12 @@ import (
 	"github.com/tabtiller/tabtiller/model/layout"
 )
 
-// filesUnder lists the JSON files under one of the library's folders, and under its
-// namesakes in the trash.
-func (lib Library) filesUnder(folder string) (paths []string, err error) {
-	roots := []string{folder}
-	bins, _ := os.ReadDir(lib.trash) // No trash is an empty one.
+// files lists the JSON files under the root, with those that were deleted from it.
+func (r root) files() (paths []string, err error) {
+	roots := []string{r.dir}
+	bins, _ := os.ReadDir(r.trash) // No trash is an empty one.
 	for _, bin := range bins {
-		roots = append(roots, filepath.Join(lib.trash, bin.Name(), filepath.Base(folder)))
+		roots = append(roots, filepath.Join(r.trash, bin.Name(), r.kind))
 	}
 	for _, root := range roots {
 		failure := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
@@ -42,7 +41,7 @@ func (lib Library) filesUnder(folder string) (paths []string, err error) {
 // PurgeBackups removes pages from every backup, also from those in the trash. It returns
 // the paths of those that cannot be read.
 func (lib Library) PurgeBackups(purge intent.Purge) (damaged []string, err error) {
-	paths, err := lib.filesUnder(lib.backups)
+	paths, err := lib.backups.files()
 	for _, path := range paths {
 		file, unreadable := readBackup(path)
 		if unreadable != nil {
@@ -82,31 +81,20 @@ func replaceBackup(path string, file backupFile) error {
 }
 
 // Holding names the layouts that have a page which passes a test, in any version.
-func (lib Library) Holding(test func(*intent.ClosedTab) bool) ([]string, error) {
-	paths, err := lib.filesUnder(lib.layouts)
+func (lib Library) Holding(test func(*intent.ClosedTab) bool) (_ []string, err error) {
 	names := map[string]bool{}
-	for _, path := range paths {
-		l, _ := read(path) // One that cannot be read has no name to give.
-		if strings.HasPrefix(path, lib.trash) {
-			l.Name += " (deleted)"
-		}
-		if slices.ContainsFunc(intent.ClosedTabs(l), func(t intent.ClosedTab) bool { return test(&t) }) {
-			names[model.Clean(l.Name)] = true
+	for _, r := range lib.layoutRoots() {
+		paths, failure := r.files()
+		err = errors.Join(err, failure)
+		for _, path := range paths {
+			l, _ := read(path) // One that cannot be read has no name to give.
+			if strings.HasPrefix(path, r.trash) {
+				l.Name += " (deleted)"
+			}
+			if slices.ContainsFunc(intent.ClosedTabs(l), func(t intent.ClosedTab) bool { return test(&t) }) {
+				names[model.Clean(l.Name)] = true
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(names)), err
 }
-
-// Newest returns the path of each layout's newest version. They change whenever a layout does.
-func (lib Library) Newest() (paths []string) {
-	folders, _ := os.ReadDir(lib.layouts) // Listing the layouts reports what is wrong.
-	for _, folder := range folders {
-		if versions, _ := files(filepath.Join(lib.layouts, folder.Name())); len(versions) > 0 {
-			paths = append(paths, versions[0])
-		}
-	}
-	return paths
-}
-
-// ReadFile reads a layout that Newest has named.
-func ReadFile(path string) (layout.Layout, error) { return read(path) }

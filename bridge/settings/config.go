@@ -1,19 +1,23 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
+	"github.com/adrg/xdg"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/query"
 )
 
 const maxConfig = 1 << 20
@@ -42,6 +46,12 @@ type Config struct {
 	PageTextMiB int    `toml:"page_text_mib"`
 	// NeverRecord has queries for the pages that are neither archived nor read.
 	NeverRecord []string `toml:"never_record"`
+	// SleepAfter and ArchiveAfter are how long a loose tab may go unused; empty is for ever.
+	SleepAfter   string `toml:"sleep_after"`
+	ArchiveAfter string `toml:"archive_after"`
+	// LayoutsDir, if set, is where layouts are saved. Reading makes it absolute.
+	LayoutsDir string    `toml:"layouts_dir"`
+	Commands   []Command `toml:"commands"`
 
 	path  string
 	lines []string
@@ -114,6 +124,7 @@ func (p Paths) ReadConfig() (Config, error) {
 	}
 	c.Theme = strings.ToLower(c.Theme)
 	c.PageText = strings.ToLower(c.PageText)
+	c.LayoutsDir = absolute(c.LayoutsDir, filepath.Dir(p.Config))
 	return c, c.check()
 }
 
@@ -134,7 +145,30 @@ func (c Config) check() error {
 			return c.errorAt(c.line("rules", i), fmt.Sprintf("rule %d: %v", i+1, err))
 		}
 	}
-	return c.checkPrivacy()
+	return cmp.Or(c.checkPrivacy(), c.checkIdleTimes(), c.checkCommands())
+}
+
+// absolute resolves a path from the config, in which ~ is the home folder.
+func absolute(path, folder string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
+		return filepath.Join(xdg.Home, rest)
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}
+
+func (c Config) checkIdleTimes() error {
+	for key, value := range map[string]string{"sleep_after": c.SleepAfter, "archive_after": c.ArchiveAfter} {
+		if value != "" && query.ParseAge(value) <= 0 {
+			return c.ErrorAt(key, key+` is an age such as "30m", "12h", "3d" or "2w"; leave it out to switch it off`)
+		}
+	}
+	if c.ArchiveAfter != "" && c.ArchiveTime() == 0 {
+		return c.ErrorAt("archive_after", "archive_after would lose tabs, since there is no archive: set archive_days too")
+	}
+	return nil
 }
 
 // ErrorAt returns an error that points at the line where key is set.

@@ -36,6 +36,8 @@ func TestConfigMistakesNameTheirLines(t *testing.T) {
 		"\nthem = \"dark\"": `line 2: "them" is not a setting`, "theme = \"blue\"": "line 1: theme is", "\n\nmouse = yes": "line 3", "\nmouse = \"no\"": "line 2",
 		"[keys]\nclose = 3": "line 2", "session_tabs = 0": "line 1: session_tabs is", "[[rules]]\nquery = \"a\"\ngroup = \"A\"\ncolour = \"red\"": "line 4",
 		"[[rules]]\nquery = \"a\"\ngroup = \"A\"\n[[rules]]\nquery = \"b\"": "line 4: rule 2: a rule needs",
+		"\nsleep_after = \"soon\"": "line 2: sleep_after", "archive_after = \"0d\"": "line 1: archive_after",
+		"[[commands]]\nkey = \"y\"": "line 1: command 1: it needs", "\n[[commands]]\nkey = \"y\"\nrun = \"cat\"\ninput = \"xml\"": "line 2: command 1: input is",
 	} {
 		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", text, err, want)

@@ -58,6 +58,8 @@ type RestoreRequest struct {
 	Target
 	Layout layout.Layout `json:"layout"`
 	DryRun bool          `json:"dryRun,omitempty"`
+	// Enter also switches to it.
+	Enter bool `json:"enter,omitempty"`
 }
 
 // SendRequest moves tabs to another browser.

@@ -102,6 +102,8 @@ type ListRequest struct {
 	// Of is "tabs", "groups" or "windows".
 	Of    string `json:"of"`
 	Query string `json:"query,omitempty"`
+	// Sort, if given, is one of intent.Orders for the tabs, in place of strip order.
+	Sort string `json:"sort,omitempty"`
 	// Columns, if given, asks for lines of clean, tab-separated text instead of JSON.
 	Columns []string `json:"columns,omitempty"`
 }

@@ -157,7 +157,7 @@ func (s stage) keys(b *testing.B) {
 		{"c", "g ] c l enter", "", "Made"}, {"J", "g j j J", "", "Moved"}, {"m", "g j j m G enter", "", "Moved"}, {"M", "g j j M enter", "", "Moved"},
 		{"p", "g j j p", "", "Pinned"}, {"U", "g j j U", "", "Muted"}, {"D", "g j D", "", "Duplicated"}, {"x", "g j j x", "", "Closed"},
 		{"s t", "g s t", "Sort by title:", "Sorted"}, {"s g", "g s g", "Group by site:", "Grouped"}, {"s a", "g s a", "Apply rules:", "Grouped"},
-		{"s d", "g j s d", "Close duplicates:", "Closed"}, {"E", "g E", "Apply", "Edited"},
+		{"d", "g ] d", "", "Stashed"}, {"s d", "g j s d", "Close duplicates:", "Closed"}, {"E", "g E", "Apply", "Edited"},
 	} {
 		t := sample(3, func() time.Duration {
 			keys := strings.Fields(c.keys)

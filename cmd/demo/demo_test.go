@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/launch"
+	"github.com/tabtiller/tabtiller/cmd/demo/week"
 )
 
 // worker makes calls straight in an extension's service worker.
@@ -84,6 +85,9 @@ func TestPopulateBuildsTheScene(t *testing.T) {
 // isTitle reports whether the page goes by that title.
 func isTitle(sites *Sites, ref, title string) bool {
 	address, _ := url.Parse(sites.URL(ref))
+	if slices.ContainsFunc(sites.week, func(t week.Tab) bool { return weekRef(t) == ref && t.Title == title }) {
+		return true
+	}
 	return slices.ContainsFunc(sites.sites, func(s site) bool {
 		p, ok := s.page(address.Path)
 		return ok && s.Host+".localhost" == address.Hostname() && (p.Title == title || slices.Contains(p.Live, title))

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tabtiller/tabtiller/model"
 )
 
 const (
@@ -42,7 +44,10 @@ func Populate(ctx context.Context, c Caller, sites *Sites, tabs int, progress fu
 	if tabs < 0 {
 		return fmt.Errorf("cannot open %d tabs", tabs)
 	}
-	scene := sites.scene(tabs)
+	return open(ctx, c, sites, sites.scene(tabs), progress)
+}
+
+func open(ctx context.Context, c Caller, sites *Sites, scene [][]tab, progress func(done, total int)) error {
 	b := builder{caller: c, sites: sites, progress: progress, total: len(slices.Concat(scene...))}
 	var front int
 	for i, window := range scene {
@@ -75,6 +80,7 @@ func (b *builder) fill(ctx context.Context, tabs []tab, first bool) ([]chromeTab
 	loading, ctx := errgroup.WithContext(ctx)
 	loading.SetLimit(loadingAtOnce)
 	var windowID int
+	ids := map[string]int{}
 	for i, t := range tabs {
 		url := b.sites.URL(t.ref)
 		var err error
@@ -82,7 +88,15 @@ func (b *builder) fill(ctx context.Context, tabs []tab, first bool) ([]chromeTab
 			opened[0], err = b.openWindow(ctx, url, first)
 			windowID = opened[0].WindowID
 		} else {
-			err = b.call(ctx, &opened[i], "tabs.create", object{"windowId": windowID, "url": url, "active": false})
+			options := object{"windowId": windowID, "url": url, "active": false, "index": i}
+			// Chrome takes only an opener in the same window, and only one that has not gone to sleep.
+			if opener := ids[t.opener]; opener != 0 {
+				options["openerTabId"] = opener
+			}
+			err = b.call(ctx, &opened[i], "tabs.create", options)
+		}
+		if !t.asleep {
+			ids[t.ref] = opened[i].ID
 		}
 		loading.Go(func() error {
 			if err != nil {
@@ -118,7 +132,7 @@ func (b *builder) openWindow(ctx context.Context, url string, first bool) (chrom
 func (b *builder) settle(ctx context.Context, t *chromeTab, url string, asleep bool) error {
 	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
-	for t.URL != url || t.Status != "complete" {
+	for model.PageKey(t.URL) != model.PageKey(url) || t.Status != "complete" {
 		select {
 		case <-ctx.Done():
 			return fmt.Errorf("load %s: %w", url, ctx.Err())

@@ -12,7 +12,8 @@ type group struct {
 
 // tab is a tab to open. A window shows its first tab unless another is active.
 type tab struct {
-	ref                    string
+	// opener is the ref of the tab that it was opened from, if any.
+	ref, opener            string
 	group                  *group
 	pinned, active, asleep bool
 }
@@ -66,10 +67,10 @@ func defaultScene() [][]tab {
 }
 
 // scene returns windows that hold n tabs in all: as much of the default scene
-// as fits, then a mess of sleeping tabs. The same n gives the same scene.
+// as fits, then the week's tabs and a mess of others, asleep. The same n gives the same scene.
 func (s *Sites) scene(n int) [][]tab {
 	if n == 0 {
-		return defaultScene()
+		return append(defaultScene(), s.weekSample())
 	}
 	var windows [][]tab
 	for _, tabs := range defaultScene() {
@@ -84,9 +85,12 @@ func (s *Sites) scene(n int) [][]tab {
 	random := rand.New(rand.NewPCG(1, 1))
 	refs := make([]string, n)
 	for i := range refs {
-		if i > 0 && random.IntN(duplicateOneIn) == 0 {
+		switch {
+		case i < len(s.week):
+			refs[i] = weekRef(s.week[i])
+		case random.IntN(duplicateOneIn) == 0:
 			refs[i] = refs[random.IntN(i)]
-		} else {
+		default:
 			site := s.sites[random.IntN(len(s.sites))]
 			refs[i] = site.Host + site.generate(i).Path
 		}

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tabtiller/tabtiller/cmd/demo/week"
 )
 
 //go:embed sites.json
@@ -37,13 +39,14 @@ type page struct {
 // Sites is a running server of sample sites, each named NAME.localhost.
 type Sites struct {
 	sites  []site
+	week   []week.Tab
 	port   int
 	server *http.Server
 }
 
 // Serve serves the sample sites on a free loopback port.
 func Serve() (*Sites, error) {
-	s := &Sites{}
+	s := &Sites{week: week.Tabs()}
 	if err := json.Unmarshal(catalog, &s.sites); err != nil {
 		return nil, fmt.Errorf("read the sample pages: %w", err)
 	}
@@ -68,14 +71,18 @@ func (s *Sites) URL(ref string) string {
 
 func (s *Sites) serve(w http.ResponseWriter, r *http.Request) {
 	host, _, _ := strings.Cut(r.Host, ".localhost")
+	markup := s.weekPage(host, r.URL.RequestURI())
 	if i := slices.IndexFunc(s.sites, func(site site) bool { return site.Host == host }); i >= 0 {
-		if p, ok := s.sites[i].page(r.URL.Path); ok {
-			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			_, _ = io.WriteString(w, s.sites[i].html(p)) // the tab may have closed
-			return
+		if p, ok := s.sites[i].page(r.URL.Path); ok && (markup == "" || len(p.Live) > 0) {
+			markup = s.sites[i].html(p)
 		}
 	}
-	http.NotFound(w, r)
+	if markup == "" {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = io.WriteString(w, markup) // the tab may have closed
 }
 
 func (s site) page(path string) (page, bool) {

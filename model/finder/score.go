@@ -157,7 +157,7 @@ func fit(text, word string) (best int) {
 }
 
 // boundary reports whether a word may start or end before a byte of a text. In Chinese and
-// Japanese one may anywhere.
+// Japanese one may anywhere, and a number is a word of its own.
 func boundary(text string, at int) bool {
 	if at == 0 || at == len(text) {
 		return true
@@ -167,7 +167,7 @@ func boundary(text string, at int) bool {
 		before, _ = utf8.DecodeLastRuneInString(text[:at])
 		after, _ = utf8.DecodeRuneInString(text[at:])
 	}
-	return !inWord(before) || !inWord(after)
+	return !inWord(before) || !inWord(after) || (before <= '9') != (after <= '9')
 }
 
 func inWord(r rune) bool {

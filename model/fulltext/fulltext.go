@@ -31,6 +31,7 @@ type Doc struct {
 	own, end int
 	grams    grams
 	partial  bool
+	lead     string
 }
 
 // New returns the Doc of a source.
@@ -51,7 +52,9 @@ func New(source Source) *Doc {
 			}
 		}
 	}
-	add(normalize(source.Text))
+	text := normalize(source.Text)
+	add(text)
+	d.lead = leadOf(text)
 	d.own = len(folded)
 	if foreign := normalize(source.Foreign); foreign != "" {
 		add("\n" + foreign)
@@ -84,7 +87,7 @@ func (d *Doc) AsPart() *Doc {
 func (d *Doc) Whole() bool { return d != nil && !d.partial }
 
 // Size is about how many bytes the Doc takes.
-func (d *Doc) Size() int { return len(d.folded) + len(d.patches) + 2*len(d.grams) }
+func (d *Doc) Size() int { return len(d.folded) + len(d.patches) + 2*len(d.grams) + len(d.lead) }
 
 // Equal reports whether two Docs have the same text.
 func (d *Doc) Equal(other *Doc) bool {

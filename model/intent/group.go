@@ -3,6 +3,7 @@ package intent
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/plan"
@@ -44,6 +45,9 @@ func (d *drafter) group() error {
 			d.Looks[id] = look
 		}
 		color = d.Looks[id].Color
+		if title != "" {
+			title = d.Looks[id].Title
+		}
 	}
 	d.setLabel("Grouped", d.tabs, "")
 	if title != "" {
@@ -79,18 +83,22 @@ func (d *drafter) groupInWindow(tabs []*model.Tab, title string, color model.Col
 	return id
 }
 
-// groupTitled returns the strip's group with a title. That is never a group that waits
-// for a tab: an agent may have chosen its title, and joining it lends the tab.
+// groupTitled returns the strip's group with a title or, failing that, with one that differs
+// only in case or accents. That is never a group that waits for a tab: an agent may have chosen
+// its title, and joining it lends the tab.
 func (d *drafter) groupTitled(s *plan.Strip, title string) model.GroupID {
-	if title == "" {
-		return model.NoGroup
-	}
-	for _, slot := range s.Slots {
-		if slot.Group != model.NoGroup && d.Looks[slot.Group].Title == title && !d.b.Notes.Awaits(slot.Group) {
+	found, folded := model.NoGroup, model.Fold(title)
+	for i, slot := range s.Slots {
+		if title == "" || slot.Group == model.NoGroup || s.Splits(i) || d.b.Notes.Awaits(slot.Group) {
+			continue
+		}
+		if other := d.Looks[slot.Group].Title; other == title {
 			return slot.Group
+		} else if found == model.NoGroup && model.Fold(other) == folded {
+			found = slot.Group
 		}
 	}
-	return model.NoGroup
+	return found
 }
 
 // join adds tabs to a group without moving it: those to its left at its front,
@@ -159,6 +167,26 @@ func (d *drafter) ungroup() error {
 	d.Each(d.chosen(), func(slot *plan.Slot) { slot.Group = model.NoGroup })
 	d.setLabel("Ungrouped", filter(d.tabs, func(t *model.Tab) bool { return t.GroupID != model.NoGroup }), "")
 	d.Idle = "Not in a group"
+	return nil
+}
+
+func (d *drafter) collapse() error {
+	collapsed := d.in.Collapsed == nil || *d.in.Collapsed
+	var changed []string
+	for _, t := range d.tabs {
+		if look, grouped := d.Looks[t.GroupID]; grouped && look.Collapsed != collapsed {
+			look.Collapsed = collapsed
+			d.Looks[t.GroupID] = look
+			changed = append(changed, look.Label())
+		}
+	}
+	if len(changed) > 1 {
+		changed = []string{model.Count(len(changed), "group")}
+	}
+	d.Label = "Expanded " + strings.Join(changed, "")
+	if collapsed {
+		d.Label = "Collapsed " + strings.Join(changed, "")
+	}
 	return nil
 }
 

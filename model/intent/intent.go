@@ -14,15 +14,18 @@ type Kind string
 
 // The kinds of intent.
 const (
-	Group       Kind = "group"     // the tabs, with Title and Color, or Into a group
-	Ungroup     Kind = "ungroup"   // the tabs
-	Set         Kind = "set"       // Title, Color or Collapsed of Group; Title of Window
-	Move        Kind = "move"      // the tabs To a window, at Index, or Into a group
-	Nudge       Kind = "nudge"     // the tabs, by Steps
-	Merge       Kind = "merge"     // every window, or that of the tabs, To one window
-	Open        Kind = "open"      // URLs To a window or Into a group
-	Reopen      Kind = "reopen"    // Closed tabs, and may Show the first
-	Duplicate   Kind = "duplicate" // the tabs
+	Group       Kind = "group"       // the tabs, with Title and Color, or Into a group
+	MakeGroups  Kind = "make-groups" // Groups, of tabs that are still loose
+	Collapse    Kind = "collapse"    // the groups of the tabs, or with Collapsed false expands them
+	Switch      Kind = "switch"      // to a Group or a Window
+	Ungroup     Kind = "ungroup"     // the tabs
+	Set         Kind = "set"         // Title, Color or Collapsed of Group; Title of Window
+	Move        Kind = "move"        // the tabs To a window, at Index, or Into a group
+	Nudge       Kind = "nudge"       // the tabs, by Steps
+	Merge       Kind = "merge"       // every window, or that of the tabs, To one window
+	Open        Kind = "open"        // URLs To a window or Into a group
+	Reopen      Kind = "reopen"      // Closed tabs, and may Show the first
+	Duplicate   Kind = "duplicate"   // the tabs
 	Close       Kind = "close"
 	Pin         Kind = "pin"
 	Unpin       Kind = "unpin"
@@ -79,6 +82,11 @@ type Intent struct {
 
 	URLs       []string `json:"urls,omitempty"`
 	Background bool     `json:"background,omitempty"`
+	// Reuse takes a tab that has a page in place of a new one.
+	Reuse bool `json:"reuse,omitempty"`
+	// Previous has Focus show the tab that was in front before this one.
+	Previous bool        `json:"previous,omitempty"`
+	Groups   []GroupPlan `json:"groups,omitempty"`
 	// WaitLoad, if not zero, is how long to wait for opened pages to load.
 	WaitLoad time.Duration `json:"waitLoad,omitempty"`
 	By       string        `json:"by,omitempty"`
@@ -103,9 +111,11 @@ type Call struct {
 	Method string `json:"method"`
 	Args   []any  `json:"args"`
 	// Text says it in clean words.
-	Text   string  `json:"text"`
-	Millis float64 `json:"ms,omitempty"`
-	Error  string  `json:"error,omitempty"`
+	Text string `json:"text"`
+	// Tabs, in a dry run, names each tab of a call that is about several.
+	Tabs   []string `json:"tabs,omitempty"`
+	Millis float64  `json:"ms,omitempty"`
+	Error  string   `json:"error,omitempty"`
 }
 
 // Progress reports on an intent that takes a while.

@@ -15,13 +15,53 @@ func (d *drafter) open() error {
 		return model.Errorf(model.Usage, "give between 1 and %d URLs to open", MaxOpen)
 	}
 	var block []plan.Slot
+	var reused []*model.Tab
+	open := d.reusable()
 	for _, typed := range d.in.URLs {
 		address, err := model.ParseAddress(typed)
 		if err != nil {
 			return err
 		}
+		if t := open[model.KeyOf(address)]; t != nil {
+			reused = append(reused, t)
+			d.Tabs = append(d.Tabs, t.ID)
+			continue
+		}
 		block = append(block, d.NewTab(plan.Page{URL: address, Asleep: len(block) >= plan.AwakeLimit}))
+		d.Tabs = append(d.Tabs, block[len(block)-1].Tab)
 	}
+	if block != nil {
+		if err := d.place(block); err != nil {
+			return err
+		}
+	} else {
+		d.setLabel("Showed", reused, ", which was open already")
+		d.Idle = "Open already"
+	}
+	for _, s := range d.Strips {
+		if s.Index(d.Tabs[0]) >= 0 && !d.in.Background {
+			d.show(s, d.Tabs[0])
+		}
+	}
+	return nil
+}
+
+// reusable returns the person's tabs by their pages, if the intent may take those.
+func (d *drafter) reusable() map[string]*model.Tab {
+	open := map[string]*model.Tab{}
+	for t := range d.b.Tabs() {
+		if !d.in.Reuse {
+			break
+		}
+		if _, owned := d.b.Notes.Claims[t.ID]; !owned && !t.Incognito {
+			open[t.Text().Key()] = laterShown(d.b, open[t.Text().Key()], t)
+		}
+	}
+	return open
+}
+
+// place puts new tabs where the intent wants them.
+func (d *drafter) place(block []plan.Slot) error {
 	s, group, err := d.destination(false)
 	if model.CodeOf(err) == model.GroupNotFound && !numeric(d.in.Into) {
 		title := d.in.Into
@@ -46,13 +86,9 @@ func (d *drafter) open() error {
 		group = d.NewGroup(model.Look{Title: *d.in.Title, Color: d.freeColor(s)})
 	}
 	d.drop(s, block, index, group, nil)
-	d.Tabs = plan.Tabs(block)
 	d.Label = "Opened " + model.Count(len(block), "tab")
 	if len(block) == 1 {
 		d.Label = "Opened " + model.Clean(model.Redact(d.Open[block[0].Tab].URL))
-	}
-	if !d.in.Background {
-		d.show(s, block[0].Tab)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ type Outcome struct {
 	Unsearched int `json:"unsearched,omitempty"`
 	// Shown, after a dry run, is what to put in the Shown of the real one.
 	Shown map[model.TabID]model.Seen `json:"shown,omitempty"`
-	// Step is the step of the history that an undo or a redo is about.
+	// Step is the step of the history that it added, or that an undo or a redo is about.
 	Step int `json:"step,omitempty"`
 	// Notes are clean remarks for the person: what was skipped, and why.
 	Notes []string `json:"notes,omitempty"`

@@ -44,6 +44,9 @@ type definition struct {
 func define(kind Kind) (definition, bool) {
 	d, ok := map[Kind]definition{
 		Group:       {mustName, (*drafter).group},
+		MakeGroups:  {noTabs, (*drafter).makeGroups},
+		Collapse:    {mustName, (*drafter).collapse},
+		Switch:      {noTabs, (*drafter).switchProject},
 		Ungroup:     {mustName, (*drafter).ungroup},
 		Set:         {noTabs, (*drafter).set},
 		Move:        {mustName, (*drafter).move},
@@ -94,6 +97,9 @@ func Resolve(b *model.Browser, base plan.Arrangement, in Intent, now time.Time) 
 		return Draft{}, model.Errorf(model.Usage, "%q is not something that can be done to tabs", in.Kind)
 	}
 	d := &drafter{Draft: Draft{Wish: plan.From(base), Idle: "Nothing to change"}, in: in, b: b, now: now}
+	if in.Kind == Focus && in.Previous {
+		def = definition{noTabs, (*drafter).focusPrevious}
+	}
 	if def.scope != noTabs {
 		var err error
 		if d.tabs, d.Unsearched, err = in.Select(b, now); err != nil {
@@ -208,6 +214,15 @@ func Name(tabs []*model.Tab) string {
 		title = append(title[:39], '…')
 	}
 	return "“" + string(title) + "”"
+}
+
+// Describe writes a tab as its Name and site, with the states that protect it.
+func Describe(t *model.Tab) string {
+	text := Name([]*model.Tab{t}) + "  " + t.Text().Host
+	if states := t.Protection(); states != 0 {
+		text += "  (" + states.String() + ")"
+	}
+	return text
 }
 
 func (d *drafter) note(format string, args ...any) {

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -19,8 +20,8 @@ type Restoring struct {
 }
 
 // Restore drafts a layout into b, which is in arrangement base. It closes
-// nothing, and opens only the pages that are not open already.
-func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restoring, error) {
+// nothing, and opens only the pages that are not open already. With enter it also switches to it.
+func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout, enter bool) (Restoring, error) {
 	r := restorer{drafter: &drafter{Draft: Draft{Wish: plan.From(base)}, b: b}, taken: map[model.GroupID]bool{}}
 	m := l.Match(b)
 	// A tab on its way to another window must not hold a place in this one.
@@ -49,7 +50,14 @@ func Restore(b *model.Browser, base plan.Arrangement, l layout.Layout) (Restorin
 			s.Popup = saved.Type != ""
 			s.Bounds = saved.Bounds
 		}
+		// Parts that come to one window share its group of a title.
+		if saved.Part {
+			clear(r.taken)
+		}
 		mergeSlots(s, r.slots(s, saved, m.Tabs[i], true))
+	}
+	if enter && len(r.Tabs) > 0 {
+		r.enterRestored()
 	}
 	restoring, err := r.result()
 	restoring.name = l.Title()
@@ -108,6 +116,21 @@ type restorer struct {
 	refused []string
 	// taken holds the open groups that already stand for a saved one.
 	taken map[model.GroupID]bool
+	// last is the tab that was used last before the layout was stashed, if any.
+	last model.TabID
+}
+
+// enterRestored shows the tab that was used last, or else the first.
+func (r *restorer) enterRestored() {
+	id := cmp.Or(r.last, r.Tabs[0])
+	for _, s := range r.Strips {
+		if at := s.Index(id); at >= 0 && s.Slots[at].Group != model.NoGroup {
+			r.enter(s, id)
+		} else if at >= 0 {
+			r.show(s, id)
+		}
+	}
+	r.Tabs = append([]model.TabID{id}, slices.DeleteFunc(r.Tabs, func(other model.TabID) bool { return other == id })...)
 }
 
 func (r *restorer) result() (Restoring, error) {
@@ -144,6 +167,9 @@ func (r *restorer) slots(s *plan.Strip, saved layout.Window, open []*model.Tab, 
 			// A window that was open keeps showing what it shows, unless that was missing.
 			if tab.Active && show && (s.Active == 0 || open[i] == nil) {
 				s.Active = slot.Tab
+			}
+			if tab.Last || tab.Active && r.last == 0 {
+				r.last = slot.Tab
 			}
 			slots = append(slots, slot)
 			r.Tabs = append(r.Tabs, slot.Tab)

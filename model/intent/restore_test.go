@@ -26,7 +26,7 @@ func saved() layout.Layout {
 
 func restore(t *testing.T, b *model.Browser, l layout.Layout) intent.Restoring {
 	t.Helper()
-	r, err := intent.Restore(b, plan.Of(b), l)
+	r, err := intent.Restore(b, plan.Of(b), l, false)
 	if err != nil {
 		t.Fatal(err)
 	}

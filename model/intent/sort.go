@@ -21,11 +21,7 @@ func (d *drafter) sort() error {
 	}
 	keys := make(map[model.TabID]string, len(d.tabs))
 	for _, t := range filter(d.tabs, func(t *model.Tab) bool { return !t.Pinned }) {
-		if text := t.Text(); by == "site" {
-			keys[t.ID] = model.Site(text.Host) + "\x00" + text.Host
-		} else {
-			keys[t.ID] = model.Fold(text.Title)
-		}
+		keys[t.ID] = SortKey(t, by)
 	}
 	asked := func(slot plan.Slot) bool {
 		_, ok := keys[slot.Tab]
@@ -44,7 +40,7 @@ func (d *drafter) sort() error {
 			sortSome(block, asked, compare)
 			// A group sorts as its first tab does, but by its own title if it has one.
 			if first := slices.IndexFunc(block, asked); first >= 0 && by == "title" && d.Looks[block[0].Group].Title != "" {
-				keys[block[first].Tab] = model.Fold(d.Looks[block[0].Group].Title)
+				keys[block[first].Tab] = natural(model.Fold(d.Looks[block[0].Group].Title))
 			}
 		}
 		anyAsked := func(block []plan.Slot) bool { return slices.ContainsFunc(block, asked) }
@@ -56,6 +52,32 @@ func (d *drafter) sort() error {
 	d.setLabel("Sorted", d.tabs, " by "+strings.Replace(by, "recent", "last use", 1))
 	d.Idle = "Already in order"
 	return nil
+}
+
+// SortKey returns what a tab sorts as, by site or else by title.
+func SortKey(t *model.Tab, by string) string {
+	text := t.Text()
+	if by == "site" {
+		return natural(model.Site(text.Host) + "\x00" + text.Host)
+	}
+	return natural(model.Fold(text.Title))
+}
+
+// natural returns a key by which the numbers in a text sort by their values: each gets its
+// length before it.
+func natural(text string) string {
+	const digits = "0123456789"
+	var key strings.Builder
+	for {
+		at := strings.IndexAny(text, digits)
+		if at < 0 {
+			return key.String() + text
+		}
+		rest := strings.TrimLeft(text[at:], digits)
+		number := strings.TrimLeft(text[at:len(text)-len(rest)], "0")
+		key.WriteString(text[:at] + "0" + string(rune(len(number))) + number)
+		text = rest
+	}
 }
 
 // sortSome sorts the chosen items among the positions that they hold.

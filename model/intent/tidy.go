@@ -40,13 +40,8 @@ func (r Rule) parse() (q query.Query, color model.Color, err error) {
 // regroupDelay is how long rules leave alone a tab that was taken out of a group.
 const regroupDelay = 10 * time.Minute
 
-// loose returns the tabs that tidying may group. It never takes a tab out of a
-// group, unpins one, or touches one that a session holds.
 func (d *drafter) loose() []*model.Tab {
-	return filter(d.tabs, func(t *model.Tab) bool {
-		_, owned := d.b.Notes.Claims[t.ID]
-		return t.GroupID == model.NoGroup && !t.Pinned && !owned && d.b.Window(t.WindowID).Normal()
-	})
+	return filter(d.tabs, func(t *model.Tab) bool { return Loose(d.b, t) })
 }
 
 func (d *drafter) tidy() error {

@@ -1,6 +1,8 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+)
 
 // Append returns the window with another's tabs behind its own. A group joins the
 // one that has its title.
@@ -36,6 +38,9 @@ func (l Layout) Add(more Layout) Layout {
 			continue
 		}
 		at := slices.IndexFunc(l.Windows[:old], func(own Window) bool { return own.Part && w.Part && own.Name == w.Name })
+		if grouped := slices.IndexFunc(l.Windows, w.isGroupOf); grouped >= 0 {
+			at = grouped
+		}
 		if paired := m.Windows[i]; at < 0 && paired != nil && !w.Part {
 			at = int(paired.ID) - 1
 		}
@@ -46,7 +51,44 @@ func (l Layout) Add(more Layout) Layout {
 		}
 	}
 	l.Saved = more.Saved
+	if more.Stash != nil {
+		stash := *more.Stash
+		// Tabs that are added to a stash do not keep it from coming back.
+		if l.Stash != nil && stash.Until == nil {
+			stash.Until = l.Stash.Until
+		}
+		l.Stash = &stash
+	}
 	return l
+}
+
+// SoleGroup returns the group that has all of the window's tabs, or nil.
+func (w Window) SoleGroup() *Group {
+	if len(w.Groups) != 1 || slices.ContainsFunc(w.Tabs, func(t Tab) bool { return t.Group == NoGroup }) {
+		return nil
+	}
+	return &w.Groups[0]
+}
+
+// Renamed returns the layout under another name. A stashed group or window that had the old one follows.
+func (l Layout) Renamed(name string) Layout {
+	l = l.Normalized()
+	for i := range l.Windows {
+		w := &l.Windows[i]
+		if g := w.SoleGroup(); l.Stash != nil && g != nil && g.Title == l.Name {
+			g.Title = name
+		} else if l.Stash != nil && w.Name == l.Name {
+			w.Name = name
+		}
+	}
+	l.Name = name
+	return l
+}
+
+// isGroupOf reports whether the window is only a group, of a title that another window has.
+func (w Window) isGroupOf(other Window) bool {
+	g := w.SoleGroup()
+	return g != nil && g.Title != "" && slices.ContainsFunc(other.Groups, func(own Group) bool { return own.Title == g.Title })
 }
 
 // AllBack returns the layout with every tab marked Back.

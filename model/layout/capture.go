@@ -25,6 +25,24 @@ func Capture(b *model.Browser, tabs []*model.Tab) Layout {
 	return l
 }
 
+// CaptureStash is Capture that also marks the tab which was used last.
+func CaptureStash(b *model.Browser, tabs []*model.Tab) Layout {
+	l := Capture(b, tabs)
+	tabs = slices.DeleteFunc(slices.Clone(tabs), func(t *model.Tab) bool { return !Savable(t) })
+	if len(tabs) == 0 {
+		return l
+	}
+	last := slices.MaxFunc(tabs, func(x, y *model.Tab) int { return cmp.Compare(b.LastShown(x), b.LastShown(y)) })
+	at := slices.Index(tabs, last)
+	for _, w := range l.Windows {
+		if at >= 0 && at < len(w.Tabs) {
+			w.Tabs[at].Last = true
+		}
+		at -= len(w.Tabs)
+	}
+	return l
+}
+
 // Snapshot is Capture for a backup: it also has the windows' ids and the tabs'
 // last use. Closing, unless it is zero, is the time at which the tabs are closing.
 func Snapshot(b *model.Browser, tabs []*model.Tab, closing time.Time) Layout {

@@ -13,6 +13,9 @@ type Entry struct {
 	// Windows and Versions are known for layouts only.
 	Windows  int `json:"windows,omitempty"`
 	Versions int `json:"versions,omitempty"`
+	// Stashed marks a stash that has not been opened since, and Until is when it will be, or nil.
+	Stashed bool       `json:"stashed,omitempty"`
+	Until   *time.Time `json:"until,omitempty"`
 	// Browser and Run say what a backup is of.
 	Browser string `json:"browser,omitempty"`
 	Run     string `json:"run,omitempty"`

@@ -21,6 +21,16 @@ type Layout struct {
 	// Saved is zero for an import that does not say when it was made.
 	Saved   time.Time `json:"saved,omitzero"`
 	Windows []Window  `json:"windows"`
+	// Stash is set for tabs that were put away, and not only saved.
+	Stash *Stash `json:"stash,omitempty"`
+}
+
+// Stash says where a layout was stashed from, and when it comes back.
+type Stash struct {
+	// Browser is the id of the browser.
+	Browser string `json:"browser,omitempty"`
+	// Until is when it comes back by itself, or nil.
+	Until *time.Time `json:"until,omitempty"`
 }
 
 // Window holds tabs in strip order, and the groups that they refer to.
@@ -72,6 +82,8 @@ type Tab struct {
 	// Used is when it was last used, in Unix milliseconds. Only a backup has it, and
 	// not for a tab that was in use at the time.
 	Used float64 `json:"used,omitempty"`
+	// Last marks the tab of a stash that was used last.
+	Last bool `json:"last,omitempty"`
 	// Back marks, among the tabs that a backup still owes, one that has come back.
 	Back bool `json:"back,omitempty"`
 }

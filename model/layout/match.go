@@ -106,10 +106,23 @@ func (m Matching) pairWindows(l Layout, b *model.Browser, keys [][]string, open 
 		}
 	}
 	for i, saved := range l.Windows {
+		if g := saved.SoleGroup(); m.Windows[i] == nil && saved.Part && g != nil && g.Title != "" {
+			m.Windows[i] = windowOfGroup(b, g.Title)
+		}
 		if w := b.CurrentWindow(); m.Windows[i] == nil && saved.Part && w != nil && !w.Incognito {
 			m.Windows[i] = w
 		}
 	}
+}
+
+// windowOfGroup returns the first window, not incognito, that has a group with a title, or nil.
+func windowOfGroup(b *model.Browser, title string) *model.Window {
+	for _, g := range b.OrderedGroups() {
+		if w := b.Window(g.WindowID); g.Title == title && !w.Incognito && !b.Notes.Awaits(g.ID) {
+			return w
+		}
+	}
+	return nil
 }
 
 // Standing says how a saved tab compares with what is open.

@@ -58,7 +58,7 @@ func TestMistakesNameTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
 		"1": "line 1: a window line must come first", "window 50:\n1\n\n1": "line 4: tab 1 is on line 2 too", "window 50:\n9": "line 2: 9 is not a tab",
 		"window 51:": `line 1: "51" is not a window`, "window 50:\ngroup mauve: x": "line 2: \"mauve\" is not a colour", "window 50:\ngroup Reading": "line 2: a colon",
-		"window 50:\ngroup:\n pin 1": "line 3: a pinned tab cannot", "window 50:\nhttps://x": `line 2: "https" is not`,
+		"window 50:\ngroup:\n pin 1": "line 3: a pinned tab cannot", "window 50:\nhttps://x": `line 2: "https://x" is not`,
 	} {
 		if _, _, err := edit(func(string) string { return text }); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", text, err, want)

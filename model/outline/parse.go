@@ -38,14 +38,33 @@ type parser struct {
 	strip       *plan.Strip
 	group       model.GroupID
 	groupIndent int
+	// readPage, if set, takes what a line says of a tab's page, and lets lines add tabs.
+	readPage func(id model.TabID, text string) error
 }
 
 // Parse reads the edited text, and returns the intent that makes the edit. The
 // error is ErrEmpty or a *Mistake.
 func (o *Outline) Parse(text string) (intent.Intent, error) {
-	p := &parser{base: o.base, unused: map[model.TabID]plan.Slot{}, seen: map[reference]int{}}
+	p := &parser{}
+	if err := p.parse(o.Base, text); err != nil {
+		return intent.Intent{}, err
+	}
+	in := intent.Intent{Kind: intent.Arrange, Browser: o.Browser, Run: o.Run, Shown: o.Shown}
+	for _, s := range o.Base.Strips {
+		for _, slot := range s.Slots {
+			if _, deleted := p.unused[slot.Tab]; deleted {
+				in.Tabs = append(in.Tabs, slot.Tab)
+			}
+		}
+	}
+	in.Edit = &plan.Edit{From: o.Base, To: p.wish.Arrangement}
+	return in, nil
+}
+
+func (p *parser) parse(base plan.Arrangement, text string) error {
+	p.base, p.unused, p.seen = base, map[model.TabID]plan.Slot{}, map[reference]int{}
 	p.wish.Looks = map[model.GroupID]model.Look{}
-	for _, s := range o.base.Strips {
+	for _, s := range base.Strips {
 		for _, slot := range s.Slots {
 			p.unused[slot.Tab] = slot
 		}
@@ -53,23 +72,14 @@ func (o *Outline) Parse(text string) (intent.Intent, error) {
 	for line := range strings.Lines(text) {
 		p.line++
 		if err := p.read(line); err != nil {
-			return intent.Intent{}, &Mistake{p.line, model.Clean(err.Error())}
+			return &Mistake{p.line, model.Clean(err.Error())}
 		}
 	}
 	if p.strip == nil {
-		return intent.Intent{}, ErrEmpty
-	}
-	in := intent.Intent{Kind: intent.Arrange, Browser: o.browser, Run: o.run, Shown: o.shown}
-	for _, s := range o.base.Strips {
-		for _, slot := range s.Slots {
-			if _, deleted := p.unused[slot.Tab]; deleted {
-				in.Tabs = append(in.Tabs, slot.Tab)
-			}
-		}
+		return ErrEmpty
 	}
 	p.wish.Legalize()
-	in.Edit = &plan.Edit{From: o.base, To: p.wish.Arrangement}
-	return in, nil
+	return nil
 }
 
 func (p *parser) read(line string) error {
@@ -87,7 +97,7 @@ func (p *parser) read(line string) error {
 	case words[0] != "window" && p.strip == nil:
 		return errors.New("a window line must come first")
 	case words[0] != "window" && words[0] != "group":
-		return p.readTab(words, indent)
+		return p.readTab(content, indent)
 	case !hasName && len(words) > 1:
 		return fmt.Errorf("a colon goes before the name, as in `%s: Reading`", words[0])
 	case words[0] == "window":
@@ -164,23 +174,34 @@ func (p *parser) readGroup(words []string, title string) error {
 	return nil
 }
 
-func (p *parser) readTab(words []string, indent int) error {
-	pinned := words[0] == "pin" && len(words) > 1
+func (p *parser) readTab(content string, indent int) error {
+	first, rest := cutWord(content)
+	pinned := first == "pin" && rest != ""
 	if pinned {
-		words = words[1:]
+		content = rest
+		first, rest = cutWord(rest)
 	}
-	id, err := strconv.Atoi(words[0])
-	if err != nil {
-		return fmt.Errorf("%.40q is not window, group, pin or a tab's number", words[0])
+	var slot plan.Slot
+	switch id, notNumber := strconv.Atoi(strings.TrimSuffix(first, ":")); {
+	case notNumber == nil:
+		if err := p.checkUnique("tab", id); err != nil {
+			return err
+		}
+		var known bool
+		if slot, known = p.unused[model.TabID(id)]; !known {
+			return fmt.Errorf("%d is not a tab in this file", id)
+		}
+		delete(p.unused, slot.Tab)
+	case p.readPage == nil:
+		return fmt.Errorf("%.40q is not window, group, pin or a tab's number", first)
+	default:
+		slot, rest = p.wish.NewTab(plan.Page{}), content
 	}
-	if err := p.checkUnique("tab", id); err != nil {
-		return err
+	if p.readPage != nil {
+		if err := p.readPage(slot.Tab, rest); err != nil {
+			return err
+		}
 	}
-	slot, known := p.unused[model.TabID(id)]
-	if !known {
-		return fmt.Errorf("%d is not a tab in this file", id)
-	}
-	delete(p.unused, slot.Tab)
 	if indent <= p.groupIndent {
 		p.group = model.NoGroup
 	}
@@ -191,4 +212,10 @@ func (p *parser) readTab(words []string, indent int) error {
 	slot.Pinned = pinned
 	p.strip.Slots = append(p.strip.Slots, slot)
 	return nil
+}
+
+// cutWord cuts a text after its first word.
+func cutWord(text string) (word, rest string) {
+	word = strings.Fields(text)[0]
+	return word, strings.TrimSpace(text[len(word):])
 }

@@ -76,7 +76,7 @@ func state(b *model.Browser, name string) func(*model.Tab) bool {
 	case "active":
 		return func(t *model.Tab) bool { return t.Active }
 	case "focused":
-		return func(t *model.Tab) bool { return t.Active && t.WindowID == b.LastFocused }
+		return b.InFront
 	case "pinned":
 		return func(t *model.Tab) bool { return t.Pinned }
 	case "audible", "playing":

@@ -22,7 +22,7 @@ func (a *Analysis) Belonging(group int) []Member {
 	g := &a.groups[group-1]
 	found := cluster{group: group}
 	for i, p := range a.pages {
-		alike := p.group == 0 && proposed[i] == 0 && sum.product(p.own, g.sum)/g.size() >= belongThreshold
+		alike := p.group == 0 && proposed[i] == 0 && sum.product(p.own, g.own)/g.size() >= belongThreshold
 		if alike || proposed[i] == group {
 			found.tabs = append(found.tabs, i)
 		}

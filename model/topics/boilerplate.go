@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// repeats finds text that different pages of one site have in common.
+// repeats finds text that different pages have in common.
 type repeats map[string]repeat
 
 type repeat struct {
@@ -25,33 +25,39 @@ func (r repeats) note(p *page, text string) {
 	}
 }
 
-// ownTexts returns the start of each page's text, without what other pages of its site say too.
+// ownTexts returns the start of each page's text, without notices and what other pages say too.
 func ownTexts(tabs []Tab, pages []page, sites []*site) []string {
 	texts := make([]string, len(tabs))
-	var own []byte
+	seen := make(repeats, 4*len(tabs))
 	for _, s := range sites {
 		for _, i := range s.tabs {
 			texts[i] = clip(tabs[i].Text, maxText)
 		}
 		cutSharedStarts(texts, pages, s)
-		seen := make(repeats, 4*len(s.tabs))
 		for _, i := range s.tabs {
 			texts[i] = clip(texts[i], 2*maxOwnText)
 			for sentence := range sentences(texts[i]) {
-				seen.note(&pages[i], sentence)
+				seen.note(&pages[i], strings.TrimSpace(sentence))
 			}
-		}
-		for _, i := range s.tabs {
-			own = own[:0]
-			for sentence := range sentences(texts[i]) {
-				if len(own) < maxOwnText && !seen[sentence].repeated {
-					own = append(own, sentence...)
-				}
-			}
-			texts[i] = clip(string(own), maxOwnText)
 		}
 	}
+	var own []byte
+	for i, text := range texts {
+		own = own[:0]
+		for sentence := range sentences(text) {
+			if len(own) < maxOwnText && !seen[strings.TrimSpace(sentence)].repeated && !isNotice(sentence) {
+				own = append(own, sentence...)
+			}
+		}
+		texts[i] = clip(string(own), maxOwnText)
+	}
 	return texts
+}
+
+// isNotice reports whether a sentence is one that sites of every kind show, each in its own words.
+func isNotice(sentence string) bool {
+	phrases := []string{"use cookies", "uses cookies", "of cookies", "all cookies", "nable JavaScript", "rivacy policy", "rivacy Policy"}
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(sentence, phrase) })
 }
 
 // cutSharedStarts cuts off the menus that a site starts the texts of its pages with.

@@ -33,7 +33,7 @@ func (a *Analysis) borrow(tabs []Tab) {
 		links = slices.DeleteFunc(links, func(l link) bool {
 			return a.pages[l.from].site == nil || a.pages[l.to].site == nil
 		})
-		weight *= max(a.trust(sum, links), leastTrust)
+		weight *= a.trust(sum, links, leastTrust)
 		if weight == 0 {
 			return
 		}
@@ -112,12 +112,13 @@ func timeLinks(tabs []Tab, when func(*Tab) time.Time) []link {
 	return links
 }
 
-// trust is 0 if linked tabs are no more alike than others in this browser, and 1 if they clearly are.
-func (a *Analysis) trust(sum *accumulator, links []link) float32 {
-	const chanceSamples = 400
+// trust is 1 if linked tabs are clearly more alike than others in this browser, and 0 if many
+// links show that they are less so. Where that is not clear, it is at least least.
+func (a *Analysis) trust(sum *accumulator, links []link, least float32) float32 {
+	const chanceSamples, many = 400, 8
 	n := len(a.pages)
 	if len(links) == 0 || n < 4 {
-		return 0
+		return least
 	}
 	likeness := func(i, j int) float32 { return sqrt(sum.product(a.pages[i].own, a.pages[j].own)) }
 	var linked, chance, squares float32
@@ -134,5 +135,8 @@ func (a *Analysis) trust(sum *accumulator, links []link) float32 {
 	}
 	deviation := sqrt(max(squares-chance*chance, 1e-4))
 	effect := (linked - chance) / deviation
-	return ramp(effect*sqrt(float32(len(links))), 1.5, 3.5) * ramp(effect, 0, 0.5)
+	if effect < 0 && len(links) >= many {
+		return 0
+	}
+	return max(least, ramp(effect*sqrt(float32(len(links))), 1.5, 3.5)*ramp(effect, 0, 0.5))
 }

@@ -42,7 +42,7 @@ func (a *Analysis) gather(sum *accumulator, c cluster) float32 {
 		return float32(len(c.tabs))
 	}
 	g := &a.groups[c.group-1]
-	sum.add(g.sum, 1)
+	sum.add(g.own, 1)
 	return float32(len(c.tabs)) + g.size()
 }
 

@@ -61,7 +61,8 @@ type group struct {
 	title string
 	tabs  []int
 	// sum is the sum of its tabs' vectors, each with the words of the group's title.
-	sum vector
+	// own is that without what they borrow, by which a neighbour would vouch for itself.
+	sum, own vector
 }
 
 // Analyze reads the tabs and the titles of the person's groups. It keeps neither slice.

@@ -140,3 +140,25 @@ func TestNameOfOneTab(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatEverySiteSaysJoinsNothing(t *testing.T) {
+	tabs := browser("Parcel tracking", "Chess openings", "Tide tables", "Lo-fi radio", "Kyoto temples", "Kyoto bus map")
+	tabs[0].Text = "Verifying you are human, powered by Shieldwall gateway."
+	tabs[1].Text = tabs[0].Text
+	tabs[2].Text = "We use cookies to personalise advertising and analyse traffic."
+	tabs[3].Text = "This site uses cookies to analyse traffic and personalise advertising."
+	if proposals := topics.Analyze(tabs, nil).Propose(0); len(proposals) != 1 {
+		t.Errorf("proposed %s", describe(proposals))
+	}
+}
+
+func TestOpenersThatTheBrowserBeliesDoNotCount(t *testing.T) {
+	tabs := browser("Kyoto temples", "Postgres vacuum tuning", "Parcel tracking", "Sourdough starter", "Ryokan in Kyoto",
+		"Postgres partial indexes", "Chess openings", "Kyoto bus map", "Sourdough crumb", "Locks in Postgres",
+		"Sourdough hydration table", "Shaping a sourdough boule")[:12]
+	for i := range tabs {
+		tabs[i].Opener = i
+	}
+	tabs[10].Group, tabs[11].Group = 1, 1
+	expect(t, tabs, []string{"Bread"}, "Kyoto[0 4 7] Postgres[1 5 9] +Bread[3 8]")
+}

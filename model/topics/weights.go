@@ -131,11 +131,15 @@ func (a *Analysis) sumGroups(titles []vector) {
 	sum := newAccumulator(len(a.terms))
 	for i := range a.groups {
 		g := &a.groups[i]
-		for _, tab := range g.tabs {
-			sum.add(a.pages[tab].blended, 1)
+		total := func(of func(*page) vector) vector {
+			for _, tab := range g.tabs {
+				sum.add(of(&a.pages[tab]), 1)
+			}
+			sum.add(titles[i], groupTitleWeight*g.size())
+			return slices.Clone(sum.drain().heaviest(maxClusterTerms))
 		}
-		sum.add(titles[i], groupTitleWeight*g.size())
-		g.sum = slices.Clone(sum.drain().heaviest(maxClusterTerms))
+		g.sum = total(func(p *page) vector { return p.blended })
+		g.own = total(func(p *page) vector { return p.own })
 	}
 }
 

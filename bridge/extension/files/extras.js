@@ -8,6 +8,8 @@ const KEY = "tab ";
 /**
  * @typedef {object} Extras
  * @property {number} [used] When the tab was last shown or left.
+ * @property {number} [opened] When the tab was made.
+ * @property {number} [opener] The tab that opened it, which Chrome soon forgets.
  * @property {Record<string, "person" | "debugger">} [typed] Who typed into each document that holds text.
  * @property {Page} [restored] The page that it was reopened for, until the person uses it.
  * @property {boolean} [touched] The person has clicked or typed in it since it was reopened.
@@ -46,9 +48,9 @@ async function save() {
  * What the hub is told of a tab.
  * @param {Extras} extras
  */
-function summary({ used, typed, restored, asleep }) {
+function summary({ used, opened, opener, typed, restored, asleep }) {
   const typists = Object.values(typed ?? {});
-  return { used, restored: asleep ? undefined : restored, typedBy: typists.includes("person") ? "person" : typists[0] };
+  return { used, opened, opener, restored: asleep ? undefined : restored, typedBy: typists.includes("person") ? "person" : typists[0] };
 }
 
 /**
@@ -77,9 +79,11 @@ export async function summaries() {
  * @param {Record<string, Extras>} earlier
  */
 export async function inherit(earlier) {
-  for (const [id, { used, restored }] of Object.entries(earlier)) {
+  for (const [id, { used, opened, opener, restored }] of Object.entries(earlier)) {
     await update(Number(id), (extras) => {
       extras.used ??= used;
+      extras.opened ??= opened;
+      extras.opener ??= opener;
       extras.restored ??= restored;
     });
   }
@@ -110,6 +114,23 @@ async function stamp({ windowId, tabIds }) {
 }
 
 chrome.tabs.onHighlighted.addListener(stamp);
+
+/** A tab that is younger than this, in milliseconds, cannot have been clicked in. */
+const TOO_YOUNG_TO_OPEN = 300;
+
+// The hub notes the time from the same event, so it is told only of an opener.
+chrome.tabs.onCreated.addListener(async ({ id = 0, openerTabId, pendingUrl = "" }) => {
+  const opened = Date.now();
+  const all = await tabs;
+  all.set(id, { ...all.get(id), opened });
+  saveSoon(id);
+  // Chrome also names as openers the tab that was in front of a new, empty one, and the one before
+  // each of several that open at once. One that was given to tabs.create is set after the event.
+  const young = openerTabId && opened - (all.get(openerTabId)?.opened ?? 0) < TOO_YOUNG_TO_OPEN;
+  if (young || pendingUrl.includes("://newtab")) return;
+  const opener = openerTabId ?? (await chrome.tabs.get(id).catch(() => undefined))?.openerTabId;
+  if (opener && all.has(id)) update(id, (extras) => Object.assign(extras, { opener }));
+});
 chrome.tabs.query({ highlighted: true }).then((shown) => {
   for (const { id = 0, windowId } of shown) {
     update(id, (extras) => {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ func (a *app) adoptCommand() *cobra.Command {
 	reason := cmd.Flags().String("reason", "", "the `TEXT` that a guided adoption shows as its reason")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		a.session = cmp.Or(a.session, model.DefaultSession)
+		args = a.orMarked(args, tabs)
 		switch guided := len(args) == 0 && tabs.Query == ""; {
 		case guided && (*copied || tabs.DryRun):
 			return usage("say which tab: give its id, or a --query")
@@ -41,7 +43,7 @@ func (a *app) releaseCommand() *cobra.Command {
 	var tabs bridge.Selection
 	cmd := a.claimCommand("release TABS", "Take tabs back from their sessions", &tabs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.claim(cmd.Context(), args, tabs, "Released", a.client().Release)
+		return a.claim(cmd.Context(), a.orMarked(args, tabs), tabs, "Released", a.client().Release)
 	}
 	return a.sessionFlag(cmd, "only if this `SESSION` holds them")
 }
@@ -51,6 +53,18 @@ func (a *app) claimCommand(use, short string, tabs *bridge.Selection) *cobra.Com
 	cmd.Flags().VarP(filled{&tabs.Query}, "query", "q", "the tabs that match this `QUERY`")
 	cmd.Flags().BoolVar(&tabs.DryRun, "dry-run", false, "print the tabs and change nothing")
 	return cmd
+}
+
+// orMarked returns the ids of the UI's marked tabs, for a command that names no tabs.
+func (a *app) orMarked(args []string, tabs bridge.Selection) []string {
+	if a.marked == nil || len(args) > 0 || tabs.Query != "" {
+		return args
+	}
+	a.marked.Used = !tabs.DryRun
+	for _, id := range a.marked.Tabs {
+		args = append(args, strconv.Itoa(int(id)))
+	}
+	return args
 }
 
 func (a *app) claim(ctx context.Context, args []string, tabs bridge.Selection, did string, do func(context.Context, bridge.Selection) ([]model.TabID, error)) (err error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/ui"
 )
 
 // app is one run of one command.
@@ -36,6 +37,8 @@ type app struct {
 	greeting string
 	// inUI says that the command was typed on the UI's command line.
 	inUI bool
+	// marked is the UI's marked tabs, for such a command; otherwise nil.
+	marked *ui.Marked
 
 	json    bool
 	browser string

@@ -2,21 +2,20 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/bridge/settings"
-	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/outline"
-	"github.com/tabtiller/tabtiller/model/query"
 	"github.com/tabtiller/tabtiller/ui/dryrun"
 	"github.com/tabtiller/tabtiller/ui/editor"
 )
@@ -26,16 +25,13 @@ func (a *app) editCommand() *cobra.Command {
 	c := a.intentCommand(intent.Dedupe, "edit", "Rearrange tabs as text in $EDITOR").narrowed().forcible()
 	c.Annotations = ownTerminal()
 	yes := c.Flags().BoolP("yes", "y", false, "apply the plan without asking")
+	resume := resumeFlag(c.Command)
 	c.RunE = func(cmd *cobra.Command, _ []string) error {
-		b, tabs, err := a.tabsToEdit(cmd.Context(), c.in)
+		b, draft, err := a.draftToEdit(cmd.Context(), c.in, *resume)
 		if err != nil {
 			return err
 		}
-		draft, err := editor.New(b, tabs)
-		if err != nil {
-			return err
-		}
-		edit, err := a.readEdit(cmd.Context(), draft)
+		edit, err := readEdit(cmd.Context(), a, draft, draft.Outline.Parse)
 		if err != nil {
 			return err
 		}
@@ -45,48 +41,82 @@ func (a *app) editCommand() *cobra.Command {
 		edit.Force = c.in.Force || ask
 		err = a.applyEdit(cmd.Context(), b, edit, ask)
 		if err != nil && model.CodeOf(err) != model.Cancelled {
-			return fmt.Errorf("%w; %s", err, draft.Kept())
+			return fmt.Errorf("%w; %s", err, draft.Keep())
 		}
-		draft.Discard()
+		if !edit.DryRun || !*resume {
+			draft.Discard()
+		}
 		return err
 	}
 	return c.Command
 }
 
-// tabsToEdit returns the tabs that in selects, which must be of one browser.
-func (a *app) tabsToEdit(ctx context.Context, in intent.Intent) (b *model.Browser, tabs []*model.Tab, err error) {
-	state, err := a.client().State(ctx)
-	if err != nil {
+func resumeFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("resume", false, "go on with the text of the last edit that failed")
+}
+
+var errNothingToResume = usage("no edit was kept to go on with")
+
+// draftToEdit returns a draft of the tabs that in selects, which must be of one browser, or
+// the one to resume.
+func (a *app) draftToEdit(ctx context.Context, in intent.Intent, resume bool) (*model.Browser, *editor.Draft, error) {
+	selected, err := a.selectTabs(ctx, in)
+	switch {
+	case err != nil:
 		return nil, nil, err
-	}
-	q, _ := query.Parse(in.Query) // Select says what is wrong with it.
-	hits, err := a.client().SearchText(ctx, q, nil, false)
-	if err != nil {
-		return nil, nil, err
-	}
-	missing := model.Errorf(model.TabNotFound, "no tab matches, so there is nothing to edit")
-	for _, other := range state.Browsers {
-		hits.Attach(other)
-		found, unsearched, err := in.Select(other, time.Now())
-		a.sayUnsearched(wire.Unsearched{Unknown: unsearched})
-		switch {
-		case err != nil:
-			missing = err
-		case len(found) > 0 && b != nil:
-			return nil, nil, usage("both %q and %q have tabs to edit: say which with --browser", b.Name, other.Name)
-		case len(found) > 0:
-			b = other
-			tabs = found
+	case resume:
+		for _, part := range selected {
+			if kept := editor.Resume(func(o *outline.Outline) bool { return o.Run == part.browser.Run }); kept != nil {
+				return part.browser, kept, nil
+			}
 		}
+		return nil, nil, errNothingToResume
+	case len(selected) == 0:
+		return nil, nil, model.Errorf(model.TabNotFound, "no tab matches, so there is nothing to edit")
+	case len(selected) > 1:
+		const format = "both %q and %q have tabs to edit: say which with --browser"
+		return nil, nil, usage(format, selected[0].browser.Name, selected[1].browser.Name)
 	}
-	if b == nil {
-		return nil, nil, missing
+	draft, err := editor.New(selected[0].browser, selected[0].tabs)
+	return selected[0].browser, draft, err
+}
+
+func (a *app) editLayoutCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "edit NAME", Short: "Change a layout as text in $EDITOR", Args: cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeLayouts, Annotations: ownTerminal(),
 	}
-	return b, tabs, nil
+	resume := resumeFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		l, err := a.hub.Library().Load(args[0], 0)
+		if err = cmp.Or(err, library.CheckName(args[0])); err != nil {
+			return err
+		}
+		var draft *editor.Draft
+		if !*resume {
+			draft, err = editor.OfLayout(l)
+		} else if draft = editor.Resume(func(o *outline.Outline) bool { return o.Layout != nil && o.Layout.Name == l.Name }); draft == nil {
+			err = errNothingToResume
+		}
+		if err != nil {
+			return err
+		}
+		edited, err := readEdit(cmd.Context(), a, draft, draft.Outline.ParseLayout)
+		if err != nil {
+			return err
+		}
+		outcome, err := a.hub.EditLayout(cmd.Context(), *draft.Outline.Layout, edited)
+		if err != nil {
+			return fmt.Errorf("%w; %s", err, draft.Keep())
+		}
+		draft.Discard()
+		return a.printOutcome(intent.Intent{}, outcome, nil)
+	}
+	return cmd
 }
 
 // readEdit runs the editor until its text can be read, or the person gives up.
-func (a *app) readEdit(ctx context.Context, draft *editor.Draft) (intent.Intent, error) {
+func readEdit[Edit any](ctx context.Context, a *app, draft *editor.Draft, parse func(string) (Edit, error)) (Edit, error) {
 	for {
 		cmd := draft.Command()
 		cmd.Stdin = a.stdin
@@ -95,12 +125,12 @@ func (a *app) readEdit(ctx context.Context, draft *editor.Draft) (intent.Intent,
 		if a.width == 0 {
 			cmd.Stdout = a.stderr // The editor's screen is not data.
 		}
-		edit, err := draft.Read(cmd.Run(), settings.DecodeText)
+		edit, err := editor.Read(draft, cmd.Run(), settings.DecodeText, parse)
 		if _, mistake := errors.AsType[*outline.Mistake](err); !mistake {
 			return edit, err
 		}
 		if !a.interactive || !a.confirm(ctx, err.Error()+"\nEdit again?", true) {
-			return edit, usage("%v; %s", err, draft.Kept())
+			return edit, usage("%v; %s", err, draft.Keep())
 		}
 	}
 }

@@ -15,6 +15,8 @@ type intentCommand struct {
 	*cobra.Command
 	app *app
 	in  intent.Intent
+	// narrowable says that it has tabs of its own, which marks narrow.
+	narrowable bool
 	// prepare, if set, completes the intent from the arguments.
 	prepare func(args []string) error
 	// perform, if set, carries it out instead of Client.Do.
@@ -27,6 +29,9 @@ func (a *app) intentCommand(kind intent.Kind, use, short string) *intentCommand 
 		var err error
 		if c.prepare != nil {
 			err = c.prepare(args)
+		}
+		if err == nil && c.narrowable {
+			err = a.takeMarked(&c.in)
 		}
 		if errors.Is(err, errNoInput) {
 			return a.printOutcome(c.in, intent.Outcome{Label: "No tabs were given", Tabs: []model.TabID{}, Calls: []intent.Call{}}, nil)
@@ -47,11 +52,13 @@ func (c *intentCommand) onTabs() *intentCommand {
 	c.Args = cobra.ArbitraryArgs
 	c.ValidArgsFunction = c.app.completeTabs
 	c.prepare = func(args []string) (err error) {
-		if len(args) == 0 && c.in.Query == "" && c.in.Group == "" {
-			return usage("say which tabs: give their ids, - to read ids from stdin, or a --query that is not empty")
+		if c.in.Tabs, err = c.app.parseTabs(c.Context(), args); err != nil {
+			return err
 		}
-		c.in.Tabs, err = c.app.parseTabs(c.Context(), args)
-		return err
+		if err := c.app.takeMarked(&c.in); err != nil || len(c.in.Tabs) > 0 || c.in.Query+c.in.Group != "" || c.in.Previous {
+			return err
+		}
+		return usage("say which tabs: give their ids, - to read ids from stdin, or a --query that is not empty")
 	}
 	c.Flags().VarP(filled{&c.in.Query}, "query", "q", "the tabs that match this `QUERY`")
 	return c
@@ -73,6 +80,7 @@ func (c *intentCommand) forcible() *intentCommand {
 
 // narrowed lets --window and --query narrow a command that has tabs of its own.
 func (c *intentCommand) narrowed() *intentCommand {
+	c.narrowable = true
 	c.Flags().VarP(filled{&c.in.Query}, "query", "q", "only the tabs that match this `QUERY`")
 	return c.text(&c.in.Window, "window", "only the tabs of this `WINDOW`")
 }

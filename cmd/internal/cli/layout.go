@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/library"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
@@ -35,28 +36,49 @@ func (a *app) layoutCommands() []*cobra.Command {
 	list.RunE = func(*cobra.Command, []string) error { return a.printEntries(a.hub.Library().List()) }
 	backups := &cobra.Command{Use: "backups", Short: "List the automatic backups, newest first", Args: cobra.NoArgs}
 	backups.RunE = func(cmd *cobra.Command, _ []string) error { return a.printEntries(a.hub.Backups(cmd.Context())) }
+	rename := &cobra.Command{Use: "rename NAME NEW", Short: "Give a layout another name", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completeLayouts}
+	rename.RunE = func(cmd *cobra.Command, args []string) error {
+		outcome, err := a.hub.RenameLayout(cmd.Context(), args[0], args[1])
+		return a.printOutcome(intent.Intent{}, outcome, err)
+	}
 	return []*cobra.Command{parent("layout", "Save, restore, import and export arrangements of tabs",
 		a.saveCommand("", "save NAME [TABS]", "Save every tab, or some, under a name"),
 		a.saveCommand(intent.Close, "stash NAME [TABS]", "Add tabs to a layout and then close them"),
-		a.restoreCommand(), a.showCommand(), a.diffCommand(), list, backups, dismiss, remove, undelete, a.importCommand(), a.exportCommand(),
+		a.restoreCommand(), a.showCommand(), a.diffCommand(), list, backups, dismiss, rename, a.editLayoutCommand(), remove, undelete, a.importCommand(), a.exportCommand(),
 	)}
 }
 
 func (a *app) saveCommand(then intent.Kind, use, short string) *cobra.Command {
 	c := a.intentCommand(then, use, short).narrowed().orGroup()
+	var until string
+	var how bridge.Stashing
 	if then == intent.Close {
-		c.forcible()
+		c.forcible().text(&until, "until", "come back by itself at this `TIME`: 3d, 18:00, tomorrow, \"friday 14:30\" or 2027-03-01")
 	}
 	c.Args = cobra.MinimumNArgs(1)
 	c.prepare = func(args []string) (err error) {
-		if then == intent.Close && len(args) == 1 && c.in.Query+c.in.Group+c.in.Window == "" {
-			return usage("say which tabs to stash: their ids, --window, --group or --query")
+		if until != "" {
+			if how.Until, err = layout.ParseUntil(until, time.Now()); err != nil {
+				return err
+			}
 		}
-		c.in.Tabs, err = a.parseTabs(c.Context(), args[1:])
-		return err
+		if c.in.Tabs, err = a.parseTabs(c.Context(), args[1:]); err != nil {
+			return err
+		}
+		if err := a.takeMarked(&c.in); err != nil || then != intent.Close || len(c.in.Tabs) > 0 || c.in.Query+c.in.Group+c.in.Window != "" {
+			return err
+		}
+		return usage("say which tabs to stash: their ids, --window, --group or --query")
 	}
 	c.perform = func(ctx context.Context, progress func(intent.Progress)) (intent.Outcome, error) {
-		return a.client().Save(ctx, c.Flags().Arg(0), c.in, progress)
+		if then != intent.Close {
+			return a.client().Save(ctx, c.Flags().Arg(0), c.in, progress)
+		}
+		outcome, err := a.client().Stash(ctx, c.Flags().Arg(0), c.in, how, progress)
+		if setup, _ := a.paths.ReadSetup(); until != "" && outcome.Changed && (setup.Autostart == nil || !*setup.Autostart) {
+			outcome.Notes = append(outcome.Notes, "After a restart it waits until tabtiller runs again: `tabtiller setup --autostart` starts that at login")
+		}
+		return outcome, err
 	}
 	return c.Command
 }
@@ -221,6 +243,8 @@ func (a *app) printEntries(entries []layout.Entry, err error) error {
 			note = "the one that --backup takes"
 		case e.SetAside || library.IsCandidate(e.Name):
 			note = "an earlier loss"
+		case note == "" && e.Until != nil:
+			note = "stashed until " + e.Until.Local().Format("Mon 2 Jan 15:04")
 		case note == "" && e.Versions > 1:
 			note = model.Count(e.Versions, "version")
 		}

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/anmitsu/go-shlex"
 	"github.com/spf13/cobra"
 
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/ui"
 )
 
 // The box that shows a command's output is this wide at most, and this much
@@ -20,14 +23,34 @@ func (a *app) inside(output *strings.Builder) *app {
 }
 
 // runLine runs a command typed on the UI's command line, and returns all that it printed.
-func (a *app) runLine(ctx context.Context, line string) (string, error) {
+func (a *app) runLine(ctx context.Context, line string, marked *ui.Marked) (string, error) {
 	args, err := shlex.Split(line, true)
 	if err != nil {
 		return "", usage("the line has a quote that is not closed")
 	}
 	var output strings.Builder
-	err = a.inside(&output).run(ctx, args)
+	inside := a.inside(&output)
+	inside.marked = marked
+	err = inside.run(ctx, args)
 	return output.String(), err
+}
+
+// takeMarked gives the UI's marked tabs, if there are any, to an intent that names no tabs.
+func (a *app) takeMarked(in *intent.Intent) error {
+	if a.marked == nil || len(a.marked.Tabs) == 0 || len(in.Tabs) > 0 || in.Query+in.Group+in.Window != "" || in.Previous {
+		return nil
+	}
+	a.marked.Used = !in.DryRun
+	in.Browser = a.marked.Browser
+	in.Tabs = a.marked.Tabs
+	if spared := a.marked.Spared; len(spared) > 0 && !in.Force && (in.Kind == intent.Close || in.Kind == intent.Sleep) {
+		a.say("Spared %s: pinned, playing or edited", model.Count(len(spared), "tab"))
+		in.Tabs = slices.DeleteFunc(slices.Clone(in.Tabs), func(id model.TabID) bool { return slices.Contains(spared, id) })
+	}
+	if len(in.Tabs) == 0 {
+		return errNoInput
+	}
+	return nil
 }
 
 // completeLine returns the words that can finish the last one of a line, each

@@ -3,12 +3,16 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/layout/formats"
 )
 
 func (a *app) listCommands() []*cobra.Command {
@@ -37,11 +41,20 @@ func (a *app) listCommand(of, use, short string, query *string, forPipe, forTerm
 		all += ",url,session"
 	}
 	chosen := cmd.Flags().String("columns", "", "print these `COLUMNS` of "+all+"; in a pipe the default is "+forPipe)
+	var order, format string
+	if of == "tabs" {
+		cmd.Flags().Var(filled{&order}, "sort", "list in this `ORDER`: recent, title or site")
+		cmd.Flags().Var(filled{&format}, "format", "print only links, in this `FORMAT`: markdown or urls")
+		cmd.MarkFlagsMutuallyExclusive("format", "columns")
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terms := strings.Join(append(args, *query), " ")
 		var unsearched wire.Unsearched
-		client := a.client().OnUnsearched(func(n wire.Unsearched) { unsearched = n })
+		client := a.client().Sorted(order).OnUnsearched(func(n wire.Unsearched) { unsearched = n })
 		defer func() { a.sayUnsearched(unsearched) }()
+		if format != "" && !a.json {
+			return a.listLinks(cmd.Context(), client, terms, format)
+		}
 		if a.json {
 			raw, err := client.List(cmd.Context(), of, terms)
 			if err != nil {
@@ -67,6 +80,27 @@ func (a *app) listCommand(of, use, short string, query *string, forPipe, forTerm
 		return a.printTable(columns, rows)
 	}
 	return cmd
+}
+
+func (a *app) listLinks(ctx context.Context, client *bridge.Client, terms, format string) error {
+	format = cmp.Or(map[string]string{"md": "markdown"}[format], format)
+	if !slices.Contains(formats.TabFormats, format) {
+		return usage("%q is not a format: use markdown or urls", format)
+	}
+	rows, err := client.Tabs(ctx, terms)
+	if err != nil {
+		return err
+	}
+	tabs := make([]formats.Tab, len(rows))
+	for i, row := range rows {
+		tabs[i] = formats.Tab{ID: row.ID, URL: row.Address(), Title: row.Title, Group: row.GroupTitle}
+	}
+	text := formats.Tabs(tabs, format)
+	if a.width > 0 {
+		text = model.Redact(text)
+	}
+	_, err = a.stdout.Write(escapeUnsafe([]byte(text)))
+	return err
 }
 
 func (a *app) listBrowsers(ctx context.Context) error {

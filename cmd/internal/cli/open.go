@@ -13,6 +13,9 @@ func (a *app) openCommand() *cobra.Command {
 	timeout := c.Flags().Duration("timeout", loadTime, "how long --wait waits")
 	c.prepare = func(args []string) error {
 		c.in.URLs = args
+		if c.in.Reuse && a.session != "" {
+			return usage("a session cannot --reuse your tabs: `tabtiller adopt` lends it one")
+		}
 		if *wait == "load" {
 			c.in.WaitLoad = *timeout
 		} else if *wait != "" {
@@ -21,6 +24,7 @@ func (a *app) openCommand() *cobra.Command {
 		return nil
 	}
 	c.Flags().BoolVar(&c.in.Background, "background", false, "do not show the tab")
+	c.Flags().BoolVar(&c.in.Reuse, "reuse", false, "for a page that is open already, show that tab instead")
 	c.text(&c.in.To, "window", "in this `WINDOW`, or \"new\"").text(&c.in.Into, "group", "in this `GROUP`, which is made if there is none")
 	return a.sessionFlag(c.Command, "as tabs of this `SESSION`, in its group")
 }

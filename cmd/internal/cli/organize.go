@@ -12,6 +12,8 @@ func (a *app) organizeCommands() []*cobra.Command {
 	commands := []*cobra.Command{a.openCommand(), a.groupCommand(), a.setCommand(), a.moveCommand(), a.mergeCommand()}
 	focus := a.intentCommand(intent.Focus, "focus TAB", "Show a tab and raise its window").onTabs()
 	focus.Args = cobra.MaximumNArgs(1)
+	focus.Flags().BoolVar(&focus.in.Previous, "previous", false, "instead of TAB, the one that was in front before this one")
+	focus.MarkFlagsMutuallyExclusive("previous", "query")
 	commands = append(commands, focus.Command)
 	for _, simple := range []struct {
 		kind  intent.Kind

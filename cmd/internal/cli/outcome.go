@@ -85,6 +85,9 @@ func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (e
 	} else if failure == nil {
 		a.say("%s", o.Label)
 	}
+	if a.marked != nil && o.Undoable {
+		a.marked.Step = o.Step
+	}
 	for _, note := range o.Notes {
 		a.say("%s", note)
 	}
@@ -101,9 +104,12 @@ func (a *app) printOutcome(in intent.Intent, o intent.Outcome, failure error) (e
 }
 
 func (a *app) printPlan(o intent.Outcome) error {
-	rows := make([][]string, len(o.Calls))
-	for i, call := range o.Calls {
-		rows[i] = []string{call.Method, call.Text}
+	var rows [][]string
+	for _, call := range o.Calls {
+		rows = append(rows, []string{call.Method, call.Text})
+		for _, tab := range call.Tabs {
+			rows = append(rows, []string{"", "  " + tab})
+		}
 	}
 	return a.printTable([]string{"call", "to"}, rows)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/apiref"
 	"github.com/tabtiller/tabtiller/bridge/settings"
-	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/cmd/internal/keyconfig"
 	"github.com/tabtiller/tabtiller/ui"
 )
 
@@ -44,9 +44,9 @@ func (a *app) runUI(ctx context.Context, pick bool) error {
 	if err != nil {
 		return err
 	}
-	keys, err := keymap.New(config.Keys)
-	if problem, ok := errors.AsType[*keymap.Problem](err); ok {
-		return config.ErrorAt(problem.Action, problem.Message)
+	keys, commands, err := keyconfig.Read(config)
+	if err != nil {
+		return err
 	}
 	if pick || a.browser != "" {
 		// The tree waits for a browser. A hotkey, or a name that is misspelt, should not.
@@ -60,7 +60,7 @@ func (a *app) runUI(ctx context.Context, pick bool) error {
 	err = ui.Run(ctx, ui.Options{
 		Client: a.client(), Browser: a.browser, Keys: keys, Theme: config.Theme, Mouse: config.Mouse, Pick: pick,
 		Greeting: a.greeting, Output: terminal, NotSetUp: settings.ErrNotSetUp,
-		Host: ui.Host{Rules: config.Rules, Run: a.runLine, Complete: a.completeLine, Events: watchable, Decode: settings.DecodeText},
+		Host: ui.Host{Rules: config.Rules, Commands: commands, Run: a.runLine, Complete: a.completeLine, Events: watchable, Decode: settings.DecodeText},
 	})
 	if pick && errors.Is(err, context.Canceled) {
 		return exitCode(130)

@@ -149,6 +149,6 @@ func TestListOnATerminalAndInJSON(t *testing.T) {
 	}
 	w.Fails(t, 0, fmt.Sprintf("%d\tResearch\tblue\t2\t", w.Tab(t, "b").GroupID), "groups")
 	w.Fails(t, 0, fmt.Sprintf("%d\tWindow 2\t1\t0\t", w.Tab(t, "c").WindowID), "windows")
-	w.Fails(t, 0, fmt.Sprintf("%d\t東京 · localhost\n", w.ID(t, "東京")), "__complete", "close", "")
+	w.Fails(t, 0, fmt.Sprintf("%d\t東京 · %s\n", w.ID(t, "東京"), model.HostPort(w.Address(""))), "__complete", "close", "")
 	w.Fails(t, 0, "Research\tblue", "__complete", "move", "--group", "")
 }

@@ -2,14 +2,19 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/query"
 )
 
 // maxLine bounds a line on stdin: Chrome's longest URL is 2 MiB.
@@ -89,4 +94,37 @@ func interruptible[T any](ctx context.Context, read func() (T, error)) (none T, 
 	case <-ctx.Done():
 		return none, ctx.Err()
 	}
+}
+
+// browserTabs is some of a browser's tabs.
+type browserTabs struct {
+	browser *model.Browser
+	tabs    []*model.Tab
+}
+
+// selectTabs returns the tabs that an intent is about, in each browser that has any.
+func (a *app) selectTabs(ctx context.Context, in intent.Intent) (selected []browserTabs, err error) {
+	state, err := a.client().State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	q, _ := query.Parse(in.Query) // Select says what is wrong with it.
+	hits, err := a.client().SearchText(ctx, q, nil, false)
+	if err != nil {
+		return nil, err
+	}
+	var missing error
+	for _, b := range state.Browsers {
+		hits.Attach(b)
+		tabs, unsearched, err := in.Select(b, time.Now())
+		a.sayUnsearched(wire.Unsearched{Unknown: unsearched})
+		missing = cmp.Or(missing, err)
+		if len(tabs) > 0 {
+			selected = append(selected, browserTabs{b, tabs})
+		}
+	}
+	if selected == nil {
+		return nil, missing
+	}
+	return selected, nil
 }

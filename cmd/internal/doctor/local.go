@@ -9,7 +9,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge"
 	"github.com/tabtiller/tabtiller/bridge/extension"
 	"github.com/tabtiller/tabtiller/bridge/settings"
-	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/cmd/internal/keyconfig"
 	"github.com/tabtiller/tabtiller/model"
 )
 
@@ -27,12 +27,8 @@ func (e *exam) config() {
 	}
 	e.pass("%s", e.paths.Config)
 	e.check = "keys"
-	_, err = keymap.New(config.Keys)
-	if problem, ok := errors.AsType[*keymap.Problem](err); ok {
-		err = config.ErrorAt(problem.Action, problem.Message)
-	}
-	if err != nil {
-		e.fail("mend or remove that line of [keys]", "%v", err)
+	if _, _, err := keyconfig.Read(config); err != nil {
+		e.fail("fix or remove that line", "%v", err)
 	} else {
 		e.pass("%s with keys of your own, and no clash", model.Count(len(config.Keys), "action"))
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tabtiller/tabtiller/keymap"
+	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/ui/internal/panes"
 	"github.com/tabtiller/tabtiller/ui/internal/prompt"
@@ -23,8 +24,10 @@ type Host struct {
 	// Run runs a line of the : prompt and returns what it printed. Complete lists
 	// what the line's last word could be, each perhaps with a tab and a
 	// description. Both are called on other goroutines.
-	Run      func(ctx context.Context, line string) (string, error)
+	Run      func(ctx context.Context, line string, marked *Marked) (string, error)
 	Complete func(line string) []string
+	// Commands are the person's own.
+	Commands []Command
 	// Events lists the chrome.* events that can be watched.
 	Events func() []string
 	// Decode reads a file that an editor saved.
@@ -42,7 +45,11 @@ type Browse struct {
 	handlers map[keymap.Action]func()
 	// markRange is the range being marked, if any.
 	markRange *tree.Range
-	clicked   struct {
+	// marksOf has the marks that each of this UI's steps used up, for its undo to give back.
+	marksOf map[int]tree.Marks
+	// related is the group that the marked tabs were found for, or 0.
+	related model.GroupID
+	clicked struct {
 		row tree.Key
 		at  time.Time
 	}
@@ -50,7 +57,7 @@ type Browse struct {
 
 // New returns the mode.
 func New(app *state.App, host Host) *Browse {
-	b := &Browse{App: app, host: host, pending: requests.New(app)}
+	b := &Browse{App: app, host: host, pending: requests.New(app), marksOf: map[int]tree.Marks{}}
 	t := app.Tree
 	each := func(in intent.Intent) func() { return func() { b.apply(change{intents: t.Selection().Intents(in)}) } }
 	b.handlers = map[keymap.Action]func(){
@@ -81,6 +88,15 @@ func New(app *state.App, host Host) *Browse {
 		"dismiss":     b.dismiss,
 		"history":     b.history,
 
+		"topics": b.topics,
+		"review": b.review,
+		"switch": b.switchProject,
+		"previous_tab": func() {
+			b.send(changeIn(b.CurrentBrowser(), intent.Intent{Kind: intent.Focus, Previous: true}).following())
+		},
+		"stash_project": b.stashProject,
+		"mark_related":  b.markRelated,
+
 		"adopt":           b.adopt,
 		"guided_adoption": b.pending.Guide,
 		"wake":            b.pending.Wake,
@@ -92,7 +108,8 @@ func New(app *state.App, host Host) *Browse {
 		"open":            func() { b.open(false) },
 		"open_background": func() { b.open(true) },
 		"pin":             b.pin,
-		"copy":            b.copy,
+		"copy":            func() { b.copy("urls", "URL") },
+		"copy_markdown":   func() { b.copy("markdown", "Markdown link") },
 		"mute":            b.mute,
 		"reload":          b.reload,
 		"sleep":           b.sleep,
@@ -105,6 +122,9 @@ func New(app *state.App, host Host) *Browse {
 		"quit":    func() { app.Quit(nil) },
 	}
 	maps.Copy(b.handlers, t.Actions())
+	for _, command := range host.Commands {
+		b.handlers[command.Action] = func() { b.runCommand(command) }
+	}
 	b.Panes = panes.New(app, host.Events, func(action keymap.Action) { b.handlers[action]() })
 	b.Panes.Banner = b.banner
 	for _, binding := range app.Keys.Bindings {
@@ -128,6 +148,9 @@ func (b *Browse) Keys() keymap.Mode { return keymap.Browse }
 // Do implements state.Mode.
 func (b *Browse) Do(action keymap.Action) {
 	binding := b.App.Keys.Find(action)
+	if b.Tree.Target(true) != keymap.Marks {
+		b.related = 0
+	}
 	if b.markRange != nil && b.handleInRange(binding) {
 		return
 	}
@@ -135,7 +158,29 @@ func (b *Browse) Do(action keymap.Action) {
 		b.ShowError(why)
 		return
 	}
+	if binding.On&keymap.StashRow != 0 && b.Tree.Target(binding.On&keymap.Marks != 0) == keymap.StashRow {
+		b.onStash(action, b.Tree.Row().Stash.Name)
+		return
+	}
 	b.handlers[action]()
+}
+
+// DoTimes implements state.Counter.
+func (b *Browse) DoTimes(action keymap.Action, count int) bool {
+	steps := map[keymap.Action]int{"down": count, "up": -count, "nudge_down": count, "nudge_up": -count}[action]
+	switch {
+	case b.markRange != nil || b.whyUnavailable(b.App.Keys.Find(action)) != "":
+		return false
+	case action == "down", action == "up":
+		b.Tree.Step(steps)
+	case action == "top", action == "bottom":
+		b.Tree.GoToNumber(count)
+	case steps != 0:
+		b.nudge(steps)
+	default:
+		return false
+	}
+	return true
 }
 
 // whyUnavailable says why an action cannot run now, or returns "" if it can.
@@ -153,6 +198,8 @@ func (b *Browse) whyUnavailable(binding *keymap.Binding) string {
 	case binding.On&target != 0:
 	case target == keymap.Nothing:
 		return "There is no tab to do that to"
+	case target == keymap.StashRow:
+		return "That is for open tabs: " + b.key("show") + " opens this stash"
 	case target == keymap.LooseTab && binding.Action == "rename":
 		return "This tab is not in a group: " + b.key("group") + " groups it, and " +
 			b.key("name_window") + " names its window"

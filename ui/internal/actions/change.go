@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/ui/dryrun"
@@ -44,6 +45,11 @@ func changeIn(browser *model.Browser, in intent.Intent) change {
 	in.Browser = browser.ID
 	in.Run = browser.Run
 	return change{intents: []intent.Intent{in}, keepMarks: true}
+}
+
+func (c change) following() change {
+	c.follow = true
+	return c
 }
 
 // apply makes a change, asking first if it says so, would end a shared group or
@@ -131,8 +137,11 @@ func (b *Browse) send(c change) {
 	if !c.keepMarks {
 		marks = b.Tree.ClearMarks()
 	}
+	settleCursor := b.Tree.Bookmark()
 	b.runIntents(c, false, func(outcomes []intent.Outcome, err error) {
 		all := merge(outcomes)
+		settleCursor()
+		b.keepMarksForUndo(c, outcomes, marks)
 		// A row that the person closed just now is not a lost target.
 		if lost := b.Tree.LostTarget(); lost != nil && (lost.Closed == 0 || slices.Contains(all.Closed, lost.Closed)) {
 			b.Tree.ClearLostTarget()
@@ -147,6 +156,20 @@ func (b *Browse) send(c change) {
 	})
 }
 
+// keepMarksForUndo notes the marks that a change has used up, and gives them back after its undo.
+func (b *Browse) keepMarksForUndo(c change, outcomes []intent.Outcome, marks tree.Marks) {
+	for i, o := range outcomes {
+		were, marked := b.marksOf[o.Step]
+		switch {
+		case marks.Len() > 0 && o.Undoable:
+			b.marksOf[o.Step] = marks
+		case marked && c.intents[i].Kind == intent.Undo && b.Tree.Target(true) != keymap.Marks:
+			b.Tree.RestoreMarks(were, o.Tabs...)
+			delete(b.marksOf, o.Step)
+		}
+	}
+}
+
 // follow puts the cursor on a tab of a browser or, with none named, of whichever has it.
 func (b *Browse) follow(browser string, id model.TabID) {
 	for _, other := range b.Mirror.State.Browsers {
@@ -154,6 +177,15 @@ func (b *Browse) follow(browser string, id model.TabID) {
 			return
 		}
 	}
+}
+
+// request makes a change that has a request of its own, and asks nothing first. OnDone may be nil.
+func (b *Browse) request(run func(context.Context) (intent.Outcome, error), onDone func(error)) {
+	c := change{intents: []intent.Intent{{}}, keepMarks: true, onDone: onDone}
+	c.run = func(ctx context.Context, _ intent.Intent, _ func(intent.Progress)) (intent.Outcome, error) {
+		return run(ctx)
+	}
+	b.send(c)
 }
 
 // runIntents sends intents as one job, and stops at the first that fails.

@@ -17,7 +17,9 @@ import (
 	"github.com/tabtiller/tabtiller/ui/internal/tree"
 )
 
-func (b *Browse) layouts() { layouts.Open(b.App, layouts.Callbacks{Restore: b.restore, Save: b.save}) }
+func (b *Browse) layouts() {
+	layouts.Open(b.App, layouts.Callbacks{Restore: b.restore, Save: b.save, Rename: b.renameLayout, Edit: b.editLayout})
+}
 
 // restore opens a layout in the cursor's browser.
 func (b *Browse) restore(l layout.Layout) {
@@ -96,21 +98,25 @@ func (b *Browse) save(stash bool, saved func(name string)) {
 	for _, p := range b.saveScopes() {
 		count := model.Count(len(p.tabs.Tabs()), "tab")
 		items = append(items, picker.Item{Text: p.label, Detail: count, Choose: func() {
-			ask := &prompt.Prompt{App: b.App, Label: "Name for " + count, Hint: "any name", Verb: verb}
-			ask.Check = func(name string) error {
-				if strings.TrimSpace(name) == "" {
-					return errors.New("type a name for the layout")
-				}
-				return nil
-			}
-			ask.Accept = func(name string) { b.store(p, strings.TrimSpace(name), stash, saved) }
-			ask.SetSelected(p.name)
-			b.Push(ask)
+			b.askLayoutName("Name for "+count, verb, p.name, func(name string) { b.store(p, name, stash, saved) })
 		}})
 	}
 	picker.Open(b.App, &picker.Picker{
 		Items: items, Title: title, Hint: "search", Verb: "choose", Width: 66, DetailWidth: 11,
 	})
+}
+
+func (b *Browse) askLayoutName(label, verb, name string, accept func(name string)) {
+	ask := &prompt.Prompt{App: b.App, Label: label, Hint: "any name", Verb: verb}
+	ask.Check = func(name string) error {
+		if strings.TrimSpace(name) == "" {
+			return errors.New("type a name for the layout")
+		}
+		return nil
+	}
+	ask.Accept = func(name string) { accept(strings.TrimSpace(name)) }
+	ask.SetSelected(name)
+	b.Push(ask)
 }
 
 func (b *Browse) store(p saveScope, name string, stash bool, saved func(name string)) {

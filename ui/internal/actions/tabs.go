@@ -10,6 +10,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/layout/formats"
 	"github.com/tabtiller/tabtiller/ui/clipboard"
 	"github.com/tabtiller/tabtiller/ui/internal/prompt"
 	"github.com/tabtiller/tabtiller/ui/internal/state"
@@ -115,17 +116,28 @@ func (b *Browse) open(background bool) {
 	b.Push(p)
 }
 
-// copy uses OSC 52, which also works over SSH, and the system's tool besides.
-func (b *Browse) copy() {
-	var urls []string
-	for _, tab := range b.Tree.Selection().Tabs() {
-		urls = append(urls, model.Clean(tab.Address()))
+// selectedAs writes the selected tabs in one of formats.TabFormats, and counts them.
+func (b *Browse) selectedAs(format string) (text string, count int) {
+	var tabs []formats.Tab
+	for _, part := range b.Tree.Selection() {
+		for _, tab := range part.Tabs {
+			tabs = append(tabs, formats.TabOf(part.Browser, tab))
+		}
 	}
-	text := strings.Join(urls, "\n")
+	return formats.Tabs(tabs, format), len(tabs)
+}
+
+// copy uses OSC 52, which also works over SSH, and the system's tool besides.
+func (b *Browse) copy(format, noun string) {
+	text, count := b.selectedAs(format)
+	text = strings.TrimSuffix(text, "\n")
+	if count == 1 {
+		text = strings.TrimPrefix(text, "- ") // One link is no list.
+	}
 	b.Send(tea.SetClipboard(text))
 	b.Tree.ClearMarks()
 	b.StartJob(func(ctx context.Context, _ func(intent.Progress)) state.Callback {
 		clipboard.Copy(ctx, text)
-		return func() { b.ShowSuccess("Copied " + model.Count(len(urls), "URL")) }
+		return func() { b.ShowSuccess("Copied " + model.Count(count, noun)) }
 	})
 }

@@ -92,6 +92,12 @@ func (b *Browse) planTidy(t tidyOption) (c change, scope string) {
 
 func (b *Browse) tidyMenu() {
 	var items []picker.Item
+	_, scope := b.scope(intent.Tidy)
+	for _, action := range []keymap.Action{"topics", "review"} {
+		items = append(items, picker.Item{
+			Keys: b.key(action), Text: b.App.Keys.Find(action).Help, Detail: scope, Action: action, Choose: b.handlers[action],
+		})
+	}
 	for _, t := range tidyOptions() {
 		c, scope := b.planTidy(t)
 		items = append(items, picker.Item{

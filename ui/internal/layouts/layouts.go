@@ -22,6 +22,9 @@ type Callbacks struct {
 	Restore func(layout.Layout)
 	// Save asks what to save, and calls saved once that has ended, well or not.
 	Save func(stash bool, saved func(name string))
+	// Rename asks for a new name, and Edit opens the editor.
+	Rename func(name string, renamed func(name string))
+	Edit   func(name string)
 }
 
 type screen struct {
@@ -184,6 +187,13 @@ func (s *screen) onEntry(action keymap.Action) {
 		s.app.ShowError("There is no layout here: " + s.app.Keys.Key("save") + " saves one")
 	case action == "delete_layout":
 		s.delete(c.entry)
+	case (action == "rename_layout" || action == "edit_layout") && isBackup(c.entry):
+		s.app.ShowError("A backup cannot be changed: restore it, and save that")
+	case action == "rename_layout":
+		s.Rename(c.entry.Name, func(name string) { s.list(name, nil) })
+	case action == "edit_layout":
+		s.app.Close(s)
+		s.Edit(c.entry.Name)
 	case action == "earlier" && c.earlier+1 < c.entry.Versions:
 		s.load(c.entry, c.earlier+1)
 	case action == "later" && c.earlier > 0:

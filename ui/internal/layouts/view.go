@@ -140,6 +140,7 @@ func (s *screen) Draw(f *paint.Frame) {
 		}
 		hints = slices.Insert(hints, 0, restore, keys.Hint("its tabs", "accept"))
 		hints = append(hints, keys.Hint("search", "filter"), keys.Hint("delete", "delete_layout"))
+		hints = append(hints, keys.Hint("rename", "rename_layout"), keys.Hint("edit", "edit_layout"))
 		if s.treeFocused {
 			hints = []keymap.Hint{
 				restore,

@@ -2,10 +2,14 @@ package paint
 
 import (
 	"image"
+	"image/color"
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tabtiller/tabtiller/model"
 )
 
 // A row must be as wide to a terminal that counts characters as to one that
@@ -27,5 +31,17 @@ func TestRowsKeepTheirWidth(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestGroupsDifferInSixteenColors(t *testing.T) {
+	theme := NewTheme(Terminal{Profile: colorprofile.ANSI})
+	seen := map[color.Color]model.Color{}
+	for _, c := range model.Colors {
+		shown := colorprofile.ANSI.Convert(theme.GroupText(c).GetForeground())
+		if other, taken := seen[shown]; taken {
+			t.Errorf("%s looks like %s", c, other)
+		}
+		seen[shown] = c
 	}
 }

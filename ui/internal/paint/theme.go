@@ -25,6 +25,13 @@ var groupColors = [][2]string{
 	{"#a142f4", "#c58af9"}, {"#007b83", "#78d9ec"}, {"#e8710a", "#fcad70"},
 }
 
+// basicColors are the groups' colours among the basic sixteen. The nearest ones would make red,
+// yellow, pink and orange all alike.
+var basicColors = []color.Color{
+	lipgloss.White, lipgloss.BrightBlue, lipgloss.Red, lipgloss.BrightYellow, lipgloss.Green,
+	lipgloss.BrightMagenta, lipgloss.Magenta, lipgloss.Cyan, lipgloss.Yellow,
+}
+
 // Terminal is what is known of the screen.
 type Terminal struct {
 	Light   bool
@@ -88,6 +95,10 @@ func NewTheme(term Terminal) *Theme {
 		t.Cursor = Plain.Reverse(true)
 		t.Marked = Plain
 		t.Tint = Plain.Italic(true)
+		for i, basic := range basicColors {
+			t.groupText[model.Colors[i]] = Plain.Foreground(basic)
+			t.groupLabel[model.Colors[i]] = Plain.Background(basic).Foreground(lipgloss.Black)
+		}
 	}
 	t.Faded = &Theme{
 		Terminal: term,

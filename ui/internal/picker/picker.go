@@ -59,8 +59,12 @@ type Picker struct {
 	Menu keymap.Mode
 	// Hints are the footer's hints for the items' Actions.
 	Hints []keymap.Hint
+	// Suggestion is the text at first. Typing replaces it, and until then it hides no item.
+	Suggestion string
 	// FromInput, if set, makes an item of the typed text, which heads the list.
 	FromInput func(typed string) Item
+	// InputLast has that item end the list instead.
+	InputLast bool
 	// Width is the box's. KeysWidth and DetailWidth are those of two columns.
 	Width, KeysWidth, DetailWidth int
 	// HideDetailIfNarrow leaves out the details where they would crowd the text.
@@ -84,6 +88,7 @@ func Open(app *state.App, p *Picker) {
 	p.app = app
 	app.Push(p)
 	p.filter()
+	p.field.SetSelected(p.Suggestion)
 }
 
 func (p *Picker) filter() {
@@ -137,8 +142,10 @@ func (p *Picker) length() int {
 }
 
 func (p *Picker) item(line int) Item {
-	line -= p.length() - len(p.order)
-	if line < 0 {
+	if !p.InputLast {
+		line -= p.length() - len(p.order)
+	}
+	if line < 0 || line == len(p.order) {
 		return p.FromInput(p.field.Text())
 	}
 	return p.Items[p.order[line]]

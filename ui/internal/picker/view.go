@@ -42,7 +42,7 @@ func (p *Picker) Draw(f *paint.Frame) {
 		case line < p.length() && p.Remote != nil:
 			p.Remote.DrawItem(f, l, line)
 		case line < p.length():
-			p.drawItem(f, l, p.item(line), p.FromInput == nil || line > 0)
+			p.drawItem(f, l, p.item(line), p.FromInput == nil || p.InputLast || line > 0)
 		case line == 0:
 			l.Add(f.Dim, empty)
 		}

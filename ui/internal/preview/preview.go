@@ -82,6 +82,16 @@ func (p *Pane) read() {
 	generation := p.generation
 	switch {
 	case r == nil || r.Key() != p.wanted.key:
+	case r.Stash != nil:
+		name := r.Stash.Name
+		p.app.Go(func(context.Context) state.Callback {
+			read := stashText(p.app.Client.Library().Load(name, 0))
+			return func() {
+				if generation == p.generation {
+					p.show(read)
+				}
+			}
+		})
 	case r.Tab == nil:
 		p.show(summary(p.app.Tree.TabsOf(r).Tabs))
 	default:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/layout"
 )
 
 type role uint8
@@ -81,6 +82,16 @@ func knownText(known wire.KnownText) (t text) {
 		when = model.Age(age) + " ago"
 	}
 	t.count = model.Count(len(strings.Fields(all)), "word") + " · as read " + when
+	return t
+}
+
+func stashText(l layout.Layout, err error) (t text) {
+	if err != nil {
+		return problem(err)
+	}
+	for tab := range l.Browser().Tabs() {
+		t.add(entry, tab.Text().Title, tab.Text().Host)
+	}
 	return t
 }
 

@@ -91,6 +91,8 @@ func location(r *tree.Row) string {
 		return r.Tab.Text().Readable()
 	case tree.GroupRow:
 		return "A " + string(r.Group.Color) + " group in " + r.Browser.WindowLabel(r.Window.ID)
+	case tree.StashRow:
+		return "A stash of " + model.Count(r.Stash.Tabs, "tab")
 	case tree.WindowRow:
 		return "A window of " + model.Clean(r.Browser.Name)
 	}

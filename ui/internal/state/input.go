@@ -133,14 +133,37 @@ func (app *App) press(key tea.KeyPressMsg) {
 	action := app.action(key)
 	app.clearSeenStatus(action == "back")
 	handler, typing := app.Mode().(TextHandler)
+	count := app.count
+	app.count = 0
+	digit := len(key.String()) == 1 && key.Code >= '0' && key.Code <= '9' && (count > 0 || key.Code != '0')
 	switch {
+	case digit && action == "" && app.Mode().Keys()&keymap.Lists != 0:
+		app.count = min(maxCount, 10*count+int(key.Code-'0'))
+	case action == "back" && count > 0:
 	case action == "suspend":
 		app.Suspend()
 	case action != "":
-		app.Mode().Do(action)
+		app.do(action, count)
 	case app.splitAltKey(key):
 	case typing:
 		handler.Type(key)
+	}
+}
+
+// maxCount is more rows than any list has.
+const maxCount = 99_999
+
+// do does an action with the count that was typed before it, or 0.
+func (app *App) do(action keymap.Action, count int) {
+	if counter, ok := app.Mode().(Counter); ok && count > 0 && counter.DoTimes(action, count) {
+		return
+	}
+	times := 1
+	if slices.Contains([]keymap.Action{"down", "up", "page_down", "page_up", "next_heading", "previous_heading"}, action) {
+		times = max(1, min(count, 1000))
+	}
+	for range times {
+		app.Mode().Do(action)
 	}
 }
 

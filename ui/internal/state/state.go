@@ -32,6 +32,10 @@ type Mode interface {
 type (
 	// TextHandler takes pastes, and the keys that are bound to no action.
 	TextHandler interface{ Type(tea.Msg) }
+	// Counter takes an action with a count itself, and reports whether it has. Otherwise a move is repeated.
+	Counter interface {
+		DoTimes(action keymap.Action, count int) bool
+	}
 	// Clicker takes left clicks.
 	Clicker interface{ Click(x, y int) }
 	// Scroller takes the wheel, which otherwise moves up and down.
@@ -73,11 +77,13 @@ type App struct {
 	// Err is what the UI ends with.
 	Err error
 
-	ctx     context.Context
-	modes   []Mode
-	cmds    []tea.Cmd
-	timers  map[string]bool
-	input   []tea.Msg
+	ctx    context.Context
+	modes  []Mode
+	cmds   []tea.Cmd
+	timers map[string]bool
+	input  []tea.Msg
+	// count is the number that has been typed for the next key.
+	count   int
 	jobs    []*job
 	status  status
 	spinner spinner.Model

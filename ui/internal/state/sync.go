@@ -51,6 +51,7 @@ func (app *App) ApplyBatch(batch mirror.Batch) {
 		return c.Updated != nil && b != nil && b.Groups[c.Group] != nil && *b.Groups[c.Group] == *c.Updated
 	})
 	app.Mirror.Apply(batch)
+	batch.ChangesRows = batch.ChangesRows || app.Tree.StashesChanged()
 	app.ReadBatch(app.Mirror.Next(app.ctx, app.Client))
 	until := time.Now().Add(tintTime)
 	for _, c := range batch.External {

@@ -3,6 +3,7 @@ package state
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"charm.land/bubbles/v2/progress"
@@ -53,6 +54,8 @@ func (app *App) DrawStatus(f *paint.Frame) {
 // visibleStatus returns the message to show, which may have no text.
 func (app *App) visibleStatus() status {
 	switch {
+	case app.count > 0:
+		return status{text: strconv.Itoa(app.count)}
 	case app.status.text != "" && len(app.modes) <= app.status.depth:
 		return app.status
 	case app.Mirror.Err != nil && len(app.Mirror.State.Browsers) > 0:

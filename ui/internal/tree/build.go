@@ -71,6 +71,7 @@ func (t *Tree) rebuild(reveal bool) bool {
 	for _, b := range t.state.Browsers {
 		t.addBrowser(b, t.matcher(b, now))
 	}
+	t.addStashes()
 	t.countHidden()
 	if len(t.rows) == 0 {
 		t.cursor = 0

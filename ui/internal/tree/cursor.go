@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/plan"
 )
 
 // rowInfo is what is remembered of the cursor's row, to find it again after a rebuild.
@@ -58,6 +59,7 @@ func (t *Tree) setCursor(at int) {
 }
 
 func (t *Tree) moveTo(at int) {
+	t.moves++
 	t.setCursor(at)
 	t.ClearLostTarget()
 }
@@ -108,6 +110,51 @@ func (t *Tree) GoTo(k Key) bool {
 		t.moveTo(at)
 	}
 	return at >= 0
+}
+
+// GoToNumber puts the cursor on the nth tab that is shown, counting from 1.
+func (t *Tree) GoToNumber(n int) {
+	for _, part := range t.Shown() {
+		t.GoToTab(part.Browser.ID, part.Tabs[min(n, len(part.Tabs))-1].ID)
+		n -= len(part.Tabs)
+		if n <= 0 {
+			return
+		}
+	}
+}
+
+// Bookmark notes the tabs from the cursor's on, before a change. If that takes the cursor's row
+// out of the tree, the function that it returns puts the cursor on the next of them that is left.
+func (t *Tree) Bookmark() (settle func()) {
+	r := t.Row()
+	if r == nil || r.Kind != TabRow {
+		return func() {}
+	}
+	key, moves := r.Key(), t.moves
+	browser, ahead := r.Browser.ID, model.IDs(t.shown[r.from:])
+	return func() {
+		b := t.state.Browser(browser)
+		if b == nil || t.moves != moves {
+			return
+		}
+		left := plan.SetOf(model.IDs(t.shown))
+		if left[b.Follow(model.TabID(key.ID))] {
+			return
+		}
+		for _, tab := range b.Lookup(ahead) {
+			if left[tab.ID] {
+				t.setCursor(t.nearest(browser, tab))
+				return
+			}
+		}
+		// With none ahead, it is the last one before.
+		for at := len(t.rows) - 1; at >= 0; at-- {
+			if t.rows[at].Kind == TabRow {
+				t.setCursor(at)
+				return
+			}
+		}
+	}
 }
 
 // GoToTab puts the cursor on a tab, giving up a filter that hides it.

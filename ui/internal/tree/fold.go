@@ -52,7 +52,7 @@ func (t *Tree) parent(at int) int {
 // Fold folds the cursor's heading, or else the one that the cursor is under.
 func (t *Tree) Fold() {
 	r := t.Row()
-	if r == nil {
+	if r == nil || r.Kind == StashRow {
 		return
 	}
 	if r.Kind == TabRow || r.Folded {

@@ -99,6 +99,12 @@ func (t *Tree) toggle(s Selection, spares model.Protection) {
 	}
 }
 
+// MarkTabs marks tabs of a browser.
+func (t *Tree) MarkTabs(b *model.Browser, tabs []*model.Tab) {
+	t.marks.set(b, tabs, 0, func(bool) bool { return true })
+	t.countHidden()
+}
+
 // InvertMarks flips the mark of every tab that is shown.
 func (t *Tree) InvertMarks() {
 	for _, part := range t.Shown() {
@@ -114,11 +120,18 @@ func (t *Tree) ClearMarks() (were Marks) {
 	return were
 }
 
-// RestoreMarks brings back marks that were cleared, unless there are new ones.
-func (t *Tree) RestoreMarks(were Marks) {
-	if were != nil && t.marks.Len() == 0 {
-		were.sync(t.state)
-		t.marks = were
-		t.countHidden()
+// RestoreMarks brings back marks that were cleared, unless there are new ones. Reopened are
+// the tabs that have taken the place of any that were closed.
+func (t *Tree) RestoreMarks(were Marks, reopened ...model.TabID) {
+	if were == nil || t.marks.Len() > 0 {
+		return
 	}
+	for _, ids := range were {
+		for _, id := range reopened {
+			ids[id] = 0
+		}
+	}
+	were.sync(t.state)
+	t.marks = were
+	t.countHidden()
 }

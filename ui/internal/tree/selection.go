@@ -114,5 +114,5 @@ func (t *Tree) Target(marks bool) keymap.Rows {
 	case r.Kind == TabRow && r.Group == nil:
 		return keymap.LooseTab
 	}
-	return [...]keymap.Rows{keymap.BrowserRow, keymap.WindowRow, keymap.GroupRow, keymap.GroupedTab}[r.Kind]
+	return [...]keymap.Rows{keymap.BrowserRow, keymap.WindowRow, keymap.GroupRow, keymap.GroupedTab, keymap.StashRow}[r.Kind]
 }

@@ -3,6 +3,7 @@
 package tree
 
 import (
+	"hash/crc32"
 	"time"
 
 	"charm.land/lipgloss/v2"
@@ -21,6 +22,8 @@ const (
 	WindowRow
 	GroupRow
 	TabRow
+	// StashRow lies in nothing, and stands for no open tab.
+	StashRow
 )
 
 // Key identifies a row. Ids mean something only within one browser.
@@ -36,6 +39,7 @@ type Row struct {
 	Window  *model.Window
 	Group   *model.Group
 	Tab     *model.Tab
+	Stash   *model.Stash
 	Kind    Kind
 	Folded  bool
 	// from and to are the tabs that it stands for, as a range of Tree.shown.
@@ -52,6 +56,8 @@ func (r *Row) Key() Key {
 		k.ID = int(r.Group.ID)
 	case TabRow:
 		k.ID = int(r.Tab.ID)
+	case StashRow:
+		k.ID = int(crc32.ChecksumIEEE([]byte(r.Stash.Name)))
 	}
 	return k
 }
@@ -65,6 +71,8 @@ func (r *Row) Label() string {
 		return r.Group.Label()
 	case TabRow:
 		return r.Tab.Text().Title
+	case StashRow:
+		return model.Clean(r.Stash.Name)
 	}
 	return model.Clean(r.Browser.Name)
 }
@@ -94,7 +102,12 @@ type Tree struct {
 	headings []Row
 	runs     map[string]string
 
+	// stashes are those that the rows were made with.
+	stashes []model.Stash
+
 	cursor, top, height int
+	// moves counts the times that the person has moved the cursor.
+	moves int
 	// cursorRow identifies the cursor's row. It is kept while a filter matches nothing.
 	cursorRow rowInfo
 	lost      *LostTarget

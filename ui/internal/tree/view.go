@@ -67,7 +67,7 @@ func (t *Tree) View(th *paint.Theme, width, height int, now time.Time) string {
 // title names the headings that have scrolled out of view above the first row.
 func (t *Tree) title() string {
 	title := t.Name
-	if t.top == 0 || t.top >= len(t.rows) {
+	if t.top == 0 || t.top >= len(t.rows) || t.rows[t.top].Kind == StashRow {
 		return title
 	}
 	r := &t.rows[t.top]
@@ -99,9 +99,12 @@ func (t *Tree) drawRow(th *paint.Theme, width, at int, now time.Time) string {
 		base = th.Tint
 	}
 	l := t.gutter(th, width, base, here, r.Kind)
-	if r.Kind == TabRow {
+	switch r.Kind {
+	case TabRow:
 		t.drawTab(th, l, r, marked > 0, now)
-	} else {
+	case StashRow:
+		drawStash(th, l, r)
+	default:
 		t.drawHeading(th, l, r, marked)
 	}
 	return l.String()

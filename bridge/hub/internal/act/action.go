@@ -100,6 +100,9 @@ func (s *Service) perform(r rpc.Request, ref string, a *Action) error {
 		a.step.Label = a.Outcome.Label
 	}
 	s.recordEnd(a, err)
+	if a.Outcome.Undoable {
+		a.Outcome.Step = a.step.ID
+	}
 	s.registry.Do(func(tx *browsers.Tx) { a.summarize(tx, err) })
 	return err
 }

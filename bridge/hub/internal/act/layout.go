@@ -33,12 +33,14 @@ func (s *Service) Capture(r rpc.Request, req wire.CaptureRequest) (wire.Captured
 		which := req.Which
 		if len(which.Tabs) == 0 && which.Query+which.Group+which.Window == "" {
 			for _, c := range conns {
-				capture(&captured, c.Mirror(tx), slices.Collect(c.Mirror(tx).Tabs()))
+				capture(&captured, c.Mirror(tx), slices.Collect(c.Mirror(tx).Tabs()), layout.Capture)
 			}
 			return nil
 		}
 		// Drafting a close finds the tabs in whichever browsers they are. Only a stash spares any.
+		read := layout.CaptureStash
 		if which.Kind != intent.Close {
+			read = layout.Capture
 			which.Kind = intent.Close
 			which.Force = true
 			which.Shown = nil
@@ -46,7 +48,7 @@ func (s *Service) Capture(r rpc.Request, req wire.CaptureRequest) (wire.Captured
 		parts, err := DraftIntent(tx, conns, which)
 		for _, p := range parts {
 			m := p.Conn.Mirror(tx)
-			capture(&captured, m, m.Lookup(p.Tabs))
+			capture(&captured, m, m.Lookup(p.Tabs), read)
 			captured.Unsearched += p.Unsearched
 			if len(p.Spared) > 0 {
 				captured.Spared = append(captured.Spared, p.Spared...)
@@ -59,7 +61,7 @@ func (s *Service) Capture(r rpc.Request, req wire.CaptureRequest) (wire.Captured
 }
 
 // capture adds some of one browser's tabs to what has been captured.
-func capture(captured *wire.Captured, m *model.Browser, tabs []*model.Tab) {
+func capture(captured *wire.Captured, m *model.Browser, tabs []*model.Tab, read func(*model.Browser, []*model.Tab) layout.Layout) {
 	source := wire.RunTabs{Browser: m.ID, Run: m.Run, Seen: model.SeenNow(tabs)}
 	for _, t := range tabs {
 		if t.Incognito {
@@ -70,7 +72,7 @@ func capture(captured *wire.Captured, m *model.Browser, tabs []*model.Tab) {
 	}
 	if source.Tabs != nil {
 		captured.Sources = append(captured.Sources, source)
-		captured.Layout.Windows = append(captured.Layout.Windows, layout.Capture(m, tabs).Windows...)
+		captured.Layout.Windows = append(captured.Layout.Windows, read(m, tabs).Windows...)
 	}
 }
 
@@ -90,7 +92,7 @@ func (s *Service) Restore(r rpc.Request, req wire.RestoreRequest) (intent.Outcom
 	a := &Action{Kind: intent.RestoreLayout, DryRun: req.DryRun}
 	a.Draft = func(tx *browsers.Tx, conns []*browsers.Conn) (parts []*Part, err error) {
 		p := NewPart(tx, conns[0])
-		draft, err = intent.Restore(p.Conn.Mirror(tx), p.Base, req.Layout.Normalized())
+		draft, err = intent.Restore(p.Conn.Mirror(tx), p.Base, req.Layout.Normalized(), req.Enter)
 		p.Draft = draft.Draft
 		return []*Part{p}, err
 	}
@@ -101,6 +103,9 @@ func (s *Service) Restore(r rpc.Request, req wire.RestoreRequest) (intent.Outcom
 	inPlace := err == nil || len(a.parts) > 0 && a.parts[0].job != nil && a.parts[0].job.Arranged
 	if recovers && inPlace {
 		s.recoverer.EndRestore(c)
+	}
+	if inPlace && !req.DryRun {
+		err = errors.Join(err, s.library.MarkOpened(req.Layout))
 	}
 	return outcome, errors.Join(err, refusedPages(draft.Refused))
 }

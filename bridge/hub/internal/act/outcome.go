@@ -61,7 +61,13 @@ func (a *Action) describe(m *model.Browser, p *Part) {
 		o.Shown[id] = m.Tab(id).Seen()
 	}
 	for _, step := range p.steps {
-		o.Calls = append(o.Calls, runner.Describe(m, p.Wish, step))
+		call := runner.Describe(m, p.Wish, step)
+		if len(step.Tabs) > 1 {
+			for _, t := range m.Lookup(step.Tabs) {
+				call.Tabs = append(call.Tabs, intent.Describe(t))
+			}
+		}
+		o.Calls = append(o.Calls, call)
 	}
 	o.Tabs = append(o.Tabs, realIDs(p.Tabs)...)
 	o.Closed = append(o.Closed, realIDs(p.Close)...)

@@ -1,4 +1,5 @@
-// Package autotidy applies the config's rules to new pages, if that is switched on.
+// Package autotidy does unasked what the config switches on: it applies the rules to new
+// pages, and closes or puts to sleep the tabs that go unused.
 package autotidy
 
 import (
@@ -34,12 +35,16 @@ type Service struct {
 	config   *config.Source
 	due      debounce.Debouncer
 	tabs     browsers.Guarded[map[*browsers.Conn]map[model.TabID]pageState]
+	// returned says when each tab last came back, from which its disuse counts.
+	returned browsers.Guarded[map[tab]time.Time]
 }
 
 // Start returns the service, which works until the hub stops.
 func Start(registry *browsers.Registry, actions *act.Service, config *config.Source) *Service {
 	s := &Service{registry: registry, actions: actions, config: config, due: debounce.New()}
 	s.tabs = browsers.Guard(map[*browsers.Conn]map[model.TabID]pageState{})
+	s.returned = browsers.Guard(map[tab]time.Time{})
+	registry.Go(s.watchIdle)
 	registry.Go(func() { s.due.Run(registry.Context(), delay, s.tidy) })
 	return s
 }
@@ -47,8 +52,9 @@ func Start(registry *browsers.Registry, actions *act.Service, config *config.Sou
 // Observer notices new pages.
 func (s *Service) Observer() browsers.Observer {
 	return browsers.Observer{
-		After: s.observe,
-		Left:  func(tx *browsers.Tx, c *browsers.Conn) { delete(*s.tabs.In(tx), c) },
+		Before: s.noteReturn,
+		After:  s.observe,
+		Left:   func(tx *browsers.Tx, c *browsers.Conn) { delete(*s.tabs.In(tx), c) },
 	}
 }
 

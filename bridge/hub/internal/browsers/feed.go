@@ -61,6 +61,9 @@ func (tx *Tx) state(conns []*Conn) *model.State {
 	for _, c := range conns {
 		state.Browsers = append(state.Browsers, c.Mirror(tx))
 	}
+	for _, id := range tx.Absent() {
+		state.Away = append(state.Away, tx.Name(id))
+	}
 	return state
 }
 

@@ -27,10 +27,10 @@ type lists struct {
 	open     *finder.List
 	seq      int64
 	openKeys map[string]bool
-	// saved was read from the files savedFrom. Absent is the tabs of browsers that are not
+	// saved was made from layouts. Absent is the tabs of browsers that are not
 	// connected. Stale says that both must be looked at again.
 	saved, absent *finder.List
-	savedFrom     []string
+	layouts       library.Cache
 	stale         bool
 	// places has the latest results by their refs.
 	places  map[string]*intent.ClosedTab
@@ -58,7 +58,8 @@ func (l *lists) clear() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.open, l.saved, l.absent = nil, nil, nil
-	l.openKeys, l.savedFrom, l.places = nil, nil, nil
+	l.openKeys, l.places = nil, nil
+	l.layouts = library.Cache{}
 	l.archiveMu.Lock()
 	defer l.archiveMu.Unlock()
 	l.archiveRead.Store(false)
@@ -110,18 +111,17 @@ func (s *Service) readStored() {
 	l.stale = false
 	l.absent = &finder.List{}
 	l.absent.Add(entriesOf(s.backups.Absent(), ""))
-	paths := s.library.Newest()
-	if l.saved != nil && slices.Equal(paths, l.savedFrom) {
+	layouts, changed := l.layouts.Read(s.library)
+	if l.saved != nil && !changed {
 		return
 	}
 	var entries []finder.Entry
-	for _, path := range paths {
-		saved, _ := library.ReadFile(path) // The list of layouts says which cannot be read.
-		tabs := intent.ClosedTabs(saved)
+	for _, saved := range layouts {
+		tabs := intent.ClosedTabs(saved.Layout)
 		slices.Reverse(tabs)
 		entries = append(entries, entriesOf(tabs, saved.Name)...)
 	}
-	l.saved, l.savedFrom = &finder.List{}, paths
+	l.saved = &finder.List{}
 	l.saved.Add(entries)
 }
 

@@ -6,12 +6,14 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/query"
 )
 
@@ -32,6 +34,9 @@ func (s *Service) List(r rpc.Request, req wire.ListRequest) (rows wire.Verbatim,
 	if err != nil {
 		return nil, err
 	}
+	if req.Sort != "" && !slices.Contains(intent.Orders, req.Sort) {
+		return nil, model.Errorf(model.Usage, "cannot sort by %q: use %s", req.Sort, strings.Join(intent.Orders, ", "))
+	}
 	conns, err := s.registry.Find(r, req.Browser)
 	if err != nil {
 		return nil, err
@@ -50,7 +55,7 @@ func (s *Service) List(r rpc.Request, req wire.ListRequest) (rows wire.Verbatim,
 		}
 		switch req.Of {
 		case "tabs":
-			rows, err = encodeRows(mirrors, req.Columns, tabColumn, tabRows(q, &unsearched))
+			rows, err = encodeRows(mirrors, req.Columns, tabColumn, sorted(tabRows(q, &unsearched), req.Sort))
 		case "groups":
 			rows, err = encodeRows(mirrors, req.Columns, groupColumn, groupRows)
 		case "windows":

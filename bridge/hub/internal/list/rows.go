@@ -10,6 +10,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/query"
 )
 
@@ -28,6 +29,27 @@ func tabRows(q query.Query, unsearched *bool) func(*model.Browser) iter.Seq[wire
 				}
 			}
 		}
+	}
+}
+
+// sorted returns each browser's rows in one of intent.Orders, or with none as they are.
+func sorted(rows func(*model.Browser) iter.Seq[wire.TabRow], by string) func(*model.Browser) iter.Seq[wire.TabRow] {
+	if by == "" {
+		return rows
+	}
+	return func(m *model.Browser) iter.Seq[wire.TabRow] {
+		keys := map[model.TabID]string{}
+		all := slices.Collect(rows(m))
+		for i := range all {
+			keys[all[i].ID] = intent.SortKey(&all[i].Tab, by)
+		}
+		slices.SortStableFunc(all, func(x, y wire.TabRow) int {
+			if by == "recent" {
+				return m.ByRecency(&x.Tab, &y.Tab)
+			}
+			return strings.Compare(keys[x.ID], keys[y.ID])
+		})
+		return slices.Values(all)
 	}
 }
 
