@@ -38,7 +38,7 @@ func start(t *testing.T, cols, rows int, env []string, options ...termtest.Optio
 	cmd := exec.Command(browsertest.Binary(t), "demo")
 	cmd.Env = append(append(os.Environ(), "DISPLAY=", "WAYLAND_DISPLAY=", "TMPDIR="+temp), env...)
 	d := &demo{Term: termtest.Start(t, cmd, cols, rows, options...), t: t}
-	d.Sees("Window 1", "36 tabs", "TABTILLER_HOME")
+	d.Sees("Window 1", "4 windows", "TABTILLER_HOME")
 	d.Press("esc")
 	d.Lacks("TABTILLER_HOME")
 	homes, _ := filepath.Glob(filepath.Join(temp, "tabtiller-demo-*"))
@@ -91,6 +91,10 @@ func TestFinder(t *testing.T) {
 	d.do("ctrl+u h i n o k i ctrl+t", "3 found", "hinoki tub").save("finder-text")
 }
 
+func TestTopics(t *testing.T) {
+	start(t, 120, 18, nil).do("s p", "Groups by topic").do("j").save("topics")
+}
+
 func TestEvents(t *testing.T) {
 	d := start(t, 130, 30, nil)
 	d.do("e").do("j J", "Moved").do("c 5", "Made").do(".", "Reloaded", "title").save("events")
@@ -102,8 +106,9 @@ func TestLight(t *testing.T) {
 
 func TestTour(t *testing.T) {
 	d := start(t, 96, 24, nil)
-	d.do("").do("/ k y o t o enter").do("ctrl+a", "marked").do("t J a p a n").do("enter", "Grouped").do("esc").do("c", "orange").do("6", "pink")
-	d.do("[ m k k k").do("enter", "Moved").do("j s").do("d", "Close duplicates:").do("y", "Closed").do("u", "Undid")
+	d.do("G k").do("s").do("p", "Groups by topic").do("j").do("j").do("enter", "Grouped").do("- k k k")
+	d.do("c", "orange").do("6", "pink").do("d", "stashed").do("P l i s").do("enter", "Lisbon")
+	d.do("f h i n o k i ctrl+t", "hinoki tub").do("esc").do("s").do("c", "to close").do("enter", "Closed").do("u", "Undid")
 	browsertest.Must(t, render.SaveGIF(d.frames, 1, "tour.gif"))
 }
 
