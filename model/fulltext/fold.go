@@ -11,10 +11,37 @@ import (
 )
 
 // Fold returns a phrase as a Doc is searched for it.
-func Fold(phrase string) string { return strings.Map(FoldRune, normalize(phrase)) }
+func Fold(phrase string) string {
+	var folded []byte
+	for _, r := range normalize(phrase) {
+		folded, _ = AppendFolded(folded, r)
+	}
+	return string(folded)
+}
 
-// FoldRune is r without its case, accents and width, or -1 for one that cannot be seen.
-func FoldRune(r rune) rune {
+// spelledOut has the letters that people also type as several.
+var spelledOut = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ﬀ': "ff", 'ﬁ': "fi", 'ﬂ': "fl", 'ﬃ': "ffi", 'ﬄ': "ffl"}
+
+// AppendFolded appends a rune as it is searched for, and reports whether that differs from it.
+func AppendFolded(folded []byte, r rune) (_ []byte, changed bool) {
+	plain := foldRune(r)
+	switch {
+	case plain < 0:
+		return folded, true
+	case ('ß' <= plain && plain <= 'œ' || plain >= 'ﬀ') && spelledOut[plain] != "":
+		return append(folded, spelledOut[plain]...), true
+	}
+	return utf8.AppendRune(folded, plain), plain != r
+}
+
+// foldedLen is how many bytes AppendFolded appends.
+func foldedLen(r rune) int {
+	folded, _ := AppendFolded(make([]byte, 0, utf8.UTFMax), r)
+	return len(folded)
+}
+
+// foldRune is r without its case, accents and width, or -1 for one that cannot be seen.
+func foldRune(r rune) rune {
 	switch {
 	case r == '\n':
 		return ' '

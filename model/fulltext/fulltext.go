@@ -41,11 +41,9 @@ func New(source Source) *Doc {
 	patched := 0
 	add := func(text string) {
 		for _, r := range text {
-			plain, at := FoldRune(r), len(folded)
-			if plain >= 0 {
-				folded = utf8.AppendRune(folded, plain)
-			}
-			if plain != r {
+			at, changed := len(folded), false
+			folded, changed = AppendFolded(folded, r)
+			if changed {
 				d.patches = binary.AppendUvarint(d.patches, uint64(at-patched))
 				d.patches = binary.AppendUvarint(d.patches, uint64(r))
 				patched = len(folded)
@@ -168,11 +166,11 @@ func (d *Doc) original(from, to int) string {
 		if at >= to {
 			break
 		}
-		next := at + max(0, utf8.RuneLen(FoldRune(rune(r))))
+		next := at + foldedLen(rune(r))
 		if at >= from {
 			text.WriteString(d.folded[from:at])
 			text.WriteRune(rune(r))
-			from = next
+			from = min(next, to)
 		}
 		at = next
 	}

@@ -21,11 +21,12 @@ func init() {
 
 func TestSearch(t *testing.T) {
 	doc := fulltext.New(fulltext.Source{
-		Text: "Cre\u0300me BRÛLÉE\n  isn’t co\u00adop ＡＢＣ１ 京都の旅館 か\u3099 ΟΔΟΣ", Foreign: "advert",
+		Text: "Cre\u0300me BRÛLÉE\n  isn’t co\u00adop ＡＢＣ１ 京都の旅館 か\u3099 ΟΔΟΣ Straße ﬁn", Foreign: "advert",
 	})
 	for phrase, want := range map[string]model.Answer{
 		"creme brulee": model.Present, "Brûlée isn't": model.Present, "coop": model.Present, "abc1": model.Present,
 		"都の": model.Present, "が": model.Present, "οδος": model.Present, "advert": model.Present,
+		"strasse fin": model.Present, "STRAẞE": model.Present,
 		"cremes": model.Absent, "京の": model.Absent, "z": model.Absent,
 	} {
 		if got := doc.Search(fulltext.Fold(phrase)); got != want {
@@ -38,7 +39,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestAnyPartOfATextIsFoundAndGivenBackAsWritten(t *testing.T) {
-	pieces := strings.Fields("a B é É İ ß ς Σ 京 が Ａ ’ - \u00ad \u200b 🚀 x\u0301 \x1b \u202e")
+	pieces := strings.Fields("a B é É İ ß ﬃ Æ ς Σ 京 が Ａ ’ - \u00ad \u200b 🚀 x\u0301 \x1b \u202e")
 	rapid.Check(t, func(t *rapid.T) {
 		word := rapid.Custom(func(t *rapid.T) string {
 			return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6).Draw(t, "letters"), "") + "z"

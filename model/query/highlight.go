@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/fulltext"
@@ -34,7 +35,7 @@ func (q Query) Highlights(text string) (spans [][2]int) {
 // SnippetHighlights is Highlights for a part of a page's text.
 func (q Query) SnippetHighlights(text string) (spans [][2]int) {
 	for _, phrase := range q.Phrases() {
-		spans = append(spans, Find(text, phrase, fulltext.FoldRune)...)
+		spans = append(spans, find(text, phrase, fulltext.AppendFolded)...)
 	}
 	return Merge(spans)
 }
@@ -58,21 +59,29 @@ func LowerRune(r rune) rune { return unicode.ToLower(model.BaseRune(r)) }
 
 // Find returns the byte ranges of text that are a word once fold has mapped their runes.
 func Find(text, word string, fold func(rune) rune) (spans [][2]int) {
-	var folded strings.Builder
+	return find(text, word, func(folded []byte, r rune) ([]byte, bool) {
+		plain := fold(r)
+		if plain < 0 {
+			return folded, true
+		}
+		return utf8.AppendRune(folded, plain), plain != r
+	})
+}
+
+// find is Find for a fold like fulltext.AppendFolded, which may turn one rune into several.
+func find(text, word string, appendFolded func([]byte, rune) ([]byte, bool)) (spans [][2]int) {
+	folded := make([]byte, 0, len(text))
 	origin := make([]int, 0, len(text)+1) // for each folded byte, where it came from
 	for at, r := range text {
-		r = fold(r)
-		if r < 0 {
-			continue
-		}
-		n, _ := folded.WriteRune(r)
-		for range n {
+		folded, _ = appendFolded(folded, r)
+		for len(origin) < len(folded) {
 			origin = append(origin, at)
 		}
 	}
+	searched := string(folded)
 	origin = append(origin, len(text))
 	for from := 0; word != ""; {
-		i := strings.Index(folded.String()[from:], word)
+		i := strings.Index(searched[from:], word)
 		if i < 0 {
 			break
 		}
