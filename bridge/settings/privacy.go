@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/BurntSushi/toml"
+
 	"github.com/tabtiller/tabtiller/model/query"
 )
 
@@ -41,14 +43,62 @@ func (c Config) Unrecorded() func(*query.Page) bool {
 	}
 }
 
-// MentionsPrivacy reports whether the file, even if it cannot be parsed, seems to say what
-// may be recorded.
-func (c Config) MentionsPrivacy() bool {
-	return slices.ContainsFunc(c.lines, func(line string) bool {
-		line = strings.ToLower(strings.TrimLeft(line, " \t\"'"))
-		return strings.HasPrefix(line, "never") || strings.HasPrefix(line, "page_t") || strings.HasPrefix(line, "archive") &&
-			!strings.HasPrefix(line, "archive_after")
-	})
+// PrivacyOver is for a file with a mistake. It returns base with what the file says may be
+// recorded, and whether that is sure: the file could be read, and the mistake is elsewhere.
+func (c Config) PrivacyOver(base Config) (_ Config, sure bool) {
+	text, sure := c.privacyText()
+	said := Defaults()
+	meta, err := toml.Decode(text, &said)
+	said.PageText = strings.ToLower(said.PageText)
+	if !sure || err != nil || len(meta.Undecoded()) > 0 || said.check() != nil {
+		return base, false
+	}
+	if meta.IsDefined("archive_days") {
+		base.ArchiveDays = said.ArchiveDays
+	}
+	if meta.IsDefined("page_text") {
+		base.PageText = said.PageText
+	}
+	if meta.IsDefined("page_text_mib") {
+		base.PageTextMiB = said.PageTextMiB
+	}
+	if meta.IsDefined("never_record") {
+		base.NeverRecord = said.NeverRecord
+	}
+	return base, true
+}
+
+// privacyText returns the statements that seem to say what may be recorded. It fails if the
+// file could not be read, or if one of them is in a table, where it has no effect.
+func (c Config) privacyText() (text string, ok bool) {
+	inTable, inList := false, false
+	for _, line := range c.lines {
+		switch {
+		case inList, mentionsPrivacy(line):
+			if inTable {
+				return "", false
+			}
+			text += line + "\n"
+			if !inList || strings.Contains(line, "]") {
+				_, err := toml.Decode(text, new(any))
+				inList = err != nil
+			}
+		case strings.HasPrefix(strings.TrimSpace(line), "["):
+			inTable = true
+		}
+	}
+	return text, c.lines != nil
+}
+
+// mentionsPrivacy reports whether a line sets one of the privacy keys, even misspelt.
+func mentionsPrivacy(line string) bool {
+	key, _, _ := strings.Cut(strings.ToLower(line), "=")
+	key = strings.NewReplacer("_", "", "-", "", " ", "", "\t", "", `"`, "", "'", "").Replace(key)
+	if strings.HasPrefix(key, "#") || key == "archiveafter" {
+		return false
+	}
+	starts := func(start string) bool { return strings.HasPrefix(key, start) }
+	return slices.ContainsFunc([]string{"never", "paget", "archive"}, starts) || strings.HasSuffix(key, "record")
 }
 
 func (c Config) checkPrivacy() error {

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/tabtiller/tabtiller/bridge/settings"
@@ -33,12 +34,12 @@ func (s *Source) Get() (Config, error) {
 		s.lastGood.Store(&read)
 		return Config{Config: read}, nil
 	}
-	unsure := read.MentionsPrivacy()
 	good := s.lastGood.Load()
+	known, sure := read.PrivacyOver(*cmp.Or(good, &read))
+	config := Config{known, mistake, !sure}
 	if good == nil {
-		return Config{read, mistake, unsure}, mistake
+		return config, mistake
 	}
-	config := Config{*good, mistake, unsure}
 	// Switching backups off must not wait for a mistake on another line to be fixed.
 	config.Backups = config.Backups && read.Backups
 	return config, nil
