@@ -39,11 +39,16 @@ const (
 	// ExtClosed returns each intent.ClosedTab that closed while no hub was there. The extension
 	// stores no more while the connection lasts.
 	ExtClosed = "closed"
+	// ExtNameWindows takes the windows' names by their ids, for it to note with those tabs.
+	ExtNameWindows = "nameWindows"
 	// ExtDropClosed has it drop those, and any that it remembers in case the hub missed them.
 	ExtDropClosed = "dropClosed"
 	// ExtPing is answered at once. It is how each end notices a dead socket.
 	ExtPing = "ping"
 )
+
+// ExtTextChanged is the event, with a tab's id, of a page changing for the first time since ExtText read it.
+const ExtTextChanged = "tabtiller.onTextChanged"
 
 // CallTimeout is how long Chrome has to answer a call.
 const CallTimeout = 30 * time.Second

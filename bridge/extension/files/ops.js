@@ -8,6 +8,7 @@ import { closed, dropClosed } from "./closed.js";
 import { inherit as inheritExtras, isFresh, onExtras, summaries } from "./extras.js";
 import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
+import { nameWindows } from "./open.js";
 import { runInPage } from "./pages.js";
 import { receipts } from "./receipts.js";
 import { text } from "./text.js";
@@ -63,7 +64,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, inherit, asleep, copies, handOver, text, closed, dropClosed, ping() {} }));
+  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, inherit, asleep, copies, handOver, text, closed, dropClosed, nameWindows, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */

@@ -2,7 +2,9 @@
 package archive
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -35,6 +37,8 @@ type Service struct {
 	config   *config.Source
 	due      debounce.Debouncer
 	waiting  browsers.Guarded[[]intent.ClosedTab]
+	// told has the windows' names as each browser's extension knows them.
+	told browsers.Guarded[map[string]map[model.WindowID]string]
 	// disk guards the journal. It is taken before the hub's lock.
 	disk    sync.Mutex
 	journal journal
@@ -43,6 +47,7 @@ type Service struct {
 // Start returns the service, which works until the hub stops.
 func Start(registry *browsers.Registry, paths settings.Paths, config *config.Source) *Service {
 	s := &Service{registry: registry, config: config, due: debounce.New(), journal: journal{path: paths.Archive()}}
+	s.told = browsers.Guard(map[string]map[model.WindowID]string{})
 	registry.Go(func() {
 		for s.due.Wait(registry.Context().Done(), configTime, writeDelay) {
 			_ = s.Flush() // It reports its own failure.
@@ -52,8 +57,33 @@ func Start(registry *browsers.Registry, paths settings.Paths, config *config.Sou
 	return s
 }
 
-// Observer collects the tabs that closed while no hub ran.
-func (s *Service) Observer() browsers.Observer { return browsers.Observer{Greeted: s.collect} }
+// Observer collects the tabs that closed while no hub ran, or with no event.
+func (s *Service) Observer() browsers.Observer {
+	return browsers.Observer{
+		Greeted: s.collect,
+		Missed: func(tx *browsers.Tx, c *browsers.Conn, t *model.Tab) {
+			s.Add(tx, intent.Closing(c.Mirror(tx), t, time.Now()))
+		},
+		Synced: func(tx *browsers.Tx, c *browsers.Conn) {
+			delete(*s.told.In(tx), c.Browser.ID)
+			s.tellNames(tx, c.Browser)
+		},
+		NotesChanged: s.tellNames,
+	}
+}
+
+// tellNames has the extension note windows' names with the tabs that close while no hub runs.
+// By the time that they are collected, the window or its run may be gone.
+func (s *Service) tellNames(tx *browsers.Tx, b *browsers.Browser) {
+	if !b.Connected(tx) || !b.Conn(tx).Can.NoteClosed {
+		return
+	}
+	names := b.Mirror(tx).Notes.WindowNames
+	if told, ok := (*s.told.In(tx))[b.ID]; !ok || !maps.Equal(told, names) {
+		(*s.told.In(tx))[b.ID] = maps.Clone(names)
+		b.Conn(tx).Ask(wire.ExtNameWindows, names).Abandon()
+	}
+}
 
 func (s *Service) collect(c *browsers.Conn) {
 	var tabs []intent.ClosedTab
@@ -64,7 +94,7 @@ func (s *Service) collect(c *browsers.Conn) {
 	s.registry.Do(func(tx *browsers.Tx) {
 		for _, t := range tabs {
 			t.Browser = c.Browser.ID
-			if t.Run == c.Browser.Run {
+			if t.WindowName == "" && t.Run == c.Browser.Run {
 				t.WindowName = c.Mirror(tx).Notes.WindowNames[t.Window]
 			}
 			s.Add(tx, t)
@@ -140,7 +170,7 @@ type Cursor struct {
 // Read returns the tabs that were archived after a cursor, and moves that on. Whole says
 // that the archive has been rewritten since, so that these are all that it has.
 func (s *Service) Read(cursor *Cursor) (tabs []intent.ClosedTab, whole bool, err error) {
-	_ = s.Flush() // What has been written can be read all the same.
+	unwritten := s.Flush() // What has been written can be read all the same.
 	s.disk.Lock()
 	defer s.disk.Unlock()
 	if cursor.generation != s.journal.generation || cursor.offset > s.journal.size() {
@@ -148,7 +178,7 @@ func (s *Service) Read(cursor *Cursor) (tabs []intent.ClosedTab, whole bool, err
 	}
 	whole = cursor.offset == 0
 	tabs, cursor.offset, err = s.journal.read(cursor.offset)
-	return tabs, whole, err
+	return tabs, whole, cmp.Or(err, unwritten)
 }
 
 // Recent returns about the last thousand tabs, in the order in which they were archived.

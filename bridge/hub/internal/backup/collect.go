@@ -27,9 +27,13 @@ func (s *Service) collect(c *browsers.Conn) {
 	config, _ := s.config.Get() // Even with a mistake, it says whether backups are on.
 	if !config.Backups {
 		s.registry.Do(func(tx *browsers.Tx) {
-			// With no record, only this hub's own mirror knows what a crash took.
-			if earlier := tx.Browser(c.Browser.ID); earlier != nil && earlier != c.Browser {
+			switch earlier := tx.Browser(c.Browser.ID); {
+			case earlier == nil || earlier == c.Browser:
+			case earlier.Connected(tx):
+				// Its socket is dead, but has not ended yet.
 				s.archiveAll(tx, c, snapshot(earlier.Mirror(tx)))
+			default:
+				s.archiveAll(tx, c, (*s.left.In(tx))[earlier.ID])
 			}
 		})
 		return

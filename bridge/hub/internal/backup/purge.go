@@ -8,6 +8,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/layout"
 )
 
 // Absent returns the tabs that the browsers which are not connected had when they were last
@@ -19,13 +20,24 @@ func (s *Service) Absent() (tabs []intent.ClosedTab) {
 		s.Save()
 	}
 	for _, id := range ids {
-		record, _, _ := s.library.LastRecord(id, nil)
-		for _, t := range intent.ClosedTabs(record.Tabs()) {
+		for _, t := range intent.ClosedTabs(s.lastSeen(id)) {
 			t.Browser = id
 			tabs = append(tabs, archive.Recorded(t))
 		}
 	}
 	return tabs
+}
+
+// lastSeen returns the tabs of a browser that is not connected.
+func (s *Service) lastSeen(id string) (l layout.Layout) {
+	config, _ := s.config.Get() // Even with a mistake, it says whether backups are on.
+	seen := false
+	s.registry.Do(func(tx *browsers.Tx) { l, seen = (*s.left.In(tx))[id] })
+	if seen && !config.Backups {
+		return l
+	}
+	record, _, _ := s.library.LastRecord(id, nil)
+	return record.Tabs()
 }
 
 // Purge removes pages from the records and from every backup. It returns the paths of the
@@ -42,6 +54,9 @@ func (s *Service) Purge(purge intent.Purge) (damaged []string, err error) {
 	})
 	damaged, err = s.library.PurgeBackups(noting)
 	s.registry.Do(func(tx *browsers.Tx) {
+		for id, l := range *s.left.In(tx) {
+			(*s.left.In(tx))[id] = purge.Layout(l)
+		}
 		for _, r := range *s.runs.In(tx) {
 			state := r.state.In(tx)
 			record := state.record.Filter(noting.Layout)

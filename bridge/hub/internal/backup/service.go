@@ -16,6 +16,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/layout"
 )
 
 const (
@@ -35,6 +36,9 @@ type Service struct {
 	due      debounce.Debouncer
 	// runs holds each browser's latest run, by id.
 	runs browsers.Guarded[map[string]*run]
+	// left holds the tabs of each browser that has gone, by id. With backups off, only this
+	// knows what a crash took.
+	left browsers.Guarded[map[string]layout.Layout]
 
 	// saving keeps the files in order, and guards the fields below. It is taken before
 	// the hub's lock.
@@ -55,6 +59,7 @@ func Start(registry *browsers.Registry, paths settings.Paths, config *config.Sou
 		config:         config,
 		due:            debounce.New(),
 		runs:           browsers.Guard(map[string]*run{}),
+		left:           browsers.Guard(map[string]layout.Layout{}),
 		writtenInDoubt: map[string]bool{},
 	}
 	registry.Go(func() {
@@ -74,11 +79,13 @@ func (s *Service) Observer() browsers.Observer {
 		Greeting: s.collect,
 		Greeted:  s.takeOver,
 		Synced: func(tx *browsers.Tx, c *browsers.Conn) {
+			delete(*s.left.In(tx), c.Browser.ID)
 			if r := s.runOf(tx, c.Browser); r != nil {
 				r.state.In(tx).following = true
 				s.changed(tx, r)
 			}
 		},
+		Left: func(tx *browsers.Tx, c *browsers.Conn) { (*s.left.In(tx))[c.Browser.ID] = snapshot(c.Mirror(tx)) },
 		NotesChanged: func(tx *browsers.Tx, b *browsers.Browser) {
 			if r := s.runOf(tx, b); r != nil {
 				s.changed(tx, r)

@@ -158,10 +158,25 @@ func (c *Conn) replaceMirror(tx *Tx, s snapshot) {
 			fresh.SetExtras(e.TabID, e.Extras)
 		}
 	}
+	c.reportMissed(tx, fresh)
 	b.mirror = fresh
 	c.reading = nil
 	c.receipts = s.extras.Receipts
 	tx.join(c)
+}
+
+// reportMissed tells the observers of the tabs that have closed with no event.
+func (c *Conn) reportMissed(tx *Tx, fresh *model.Browser) {
+	for t := range c.Mirror(tx).Tabs() {
+		if fresh.Tab(t.ID) != nil || c.Mirror(tx).Window(t.WindowID) == nil {
+			continue
+		}
+		for _, o := range c.registry.observers {
+			if o.Missed != nil {
+				o.Missed(tx, c, t)
+			}
+		}
+	}
 }
 
 func movesTabs(event string) bool {

@@ -13,6 +13,8 @@ type Observer struct {
 	Synced, Left func(*Tx, *Conn)
 	// Before and After surround the applying of each event to the mirror.
 	Before, After func(*Tx, *Conn, *Event)
+	// Missed is called for each tab that a fresh reading lacks, while the mirror still has it.
+	Missed func(*Tx, *Conn, *model.Tab)
 	// NotesChanged follows each change to a browser's notes.
 	NotesChanged func(*Tx, *Browser)
 }
