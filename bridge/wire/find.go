@@ -100,6 +100,8 @@ type Forgotten struct {
 	// Open counts those that are still open, and Layouts names the saved layouts that hold any.
 	Open    int      `json:"open"`
 	Layouts []string `json:"layouts"`
+	// Unsearched counts the pages that stay because a text: term could not judge them.
+	Unsearched int `json:"unsearched,omitempty"`
 	// Away names the browsers whose extensions could not be reached.
 	Away []string `json:"away,omitempty"`
 }

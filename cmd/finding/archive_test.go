@@ -133,3 +133,49 @@ func TestWrappedAddressesCountAsThePageInside(t *testing.T) {
 	w.Is(t, "a paper@docs")
 	w.Run(t, "layout", "delete", "Parked")
 }
+
+func TestAClosedPageIsFoundWhileAnOpenOneAtItsAddressDoesNotMatch(t *testing.T) {
+	w := shared(t, "")
+	says(w, "app", "itinerary")
+	w.Arrange(t, "a [Trip: app]")
+	w.Lists(t, "text:itinerary", "app")
+	w.Close(t, "app")
+	says(w, "app", "inbox")
+	w.Arrange(t, "a app")
+	finds(t, w, "open:app", "text:inbox")
+	finds(t, w, "closed:app", "trip")
+	finds(t, w, "closed:app", "text:itinerary")
+	finds(t, w, "", "app", "--in", "closed")
+	w.Close(t, "app")
+	w.Mirrored(t)
+	finds(t, w, "closed:app", "trip")
+}
+
+func TestOneProfileNeitherHidesNorLendsAPageToAnother(t *testing.T) {
+	w := own(t, "")
+	says(w, "inbox", "payslip")
+	w.Arrange(t, "a inbox")
+	client := w.NewClient()
+	defer client.Close()
+	status, err := client.Status(bt.Context(t), false)
+	bt.Must(t, err)
+	first := status.Browsers[0].ID
+	w.Lists(t, "text:payslip", "inbox")
+	discard(t, w, "inbox")
+	w.Run(t, "close", w.ID(t, "inbox"))
+
+	says(w, "inbox", "holiday")
+	other := w.Another(t)
+	w.Connected(t, 2)
+	other.Chrome(t, nil, `await chrome.tabs.create({url: %s, active: false})`, w.Address("inbox"))
+	other.Loaded(t)
+	other.Mirrored(t)
+	t.Run("hiding", func(t *testing.T) { finds(t, w, "closed:inbox", "inbox", "--browser", first) })
+	t.Run("lending", func(t *testing.T) {
+		w.Lists(t, "text:holiday", "inbox")
+		other.Close(t, "inbox")
+		other.Mirrored(t)
+		w.Run(t, "undo", "--browser", first)
+		w.Lists(t, "is:asleep text:payslip", "inbox")
+	})
+}

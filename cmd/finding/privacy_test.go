@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -86,4 +87,57 @@ func TestThePersonIsToldOnceOfTheArchive(t *testing.T) {
 	if said := w.Run(t, "setup").Err; strings.Contains(said, "90 days") {
 		t.Errorf("setup said again %q", said)
 	}
+}
+
+func TestAMistakeElsewhereInTheConfigStopsNoRecording(t *testing.T) {
+	const privacy = "archive_days = 30\nnever_record = [\n\"site:bank.localhost\",\n]\n"
+	for _, mistake := range []string{`them = "dark"`, "theme = dark"} {
+		w := shared(t, privacy+mistake).Arrange(t, "a report balance@bank")
+		restartHub(t, w)
+		w.Close(t, "report", "balance@bank")
+		w.Mirrored(t)
+		finds(t, w, "closed:report", "report|balance")
+	}
+}
+
+func TestNothingIsRecordedWhileTheConfigCannotBeReadAndFindSaysSo(t *testing.T) {
+	w := shared(t, "").Arrange(t, "a balance@bank")
+	configure(t, w, "never_record = [\"site:bank.localhost\"]\n"+strings.Repeat("#", 1<<20))
+	restartHub(t, w)
+	finds(t, w, "", "text:balance")
+	w.Fails(t, 0, "no page is being read", "find", "text:balance")
+	w.Close(t, "balance@bank")
+	w.Mirrored(t)
+	w.Fails(t, 0, "closed tabs are not being archived", "find", "balance")
+}
+
+func TestAWindowThatMustNotBeRecordedIsNot(t *testing.T) {
+	w := own(t, `never_record = ["window:Private"]`)
+	says(w, "diary", "overdraft")
+	w.Arrange(t, "a plain | diary letter z")
+	w.Lists(t, "text:overdraft", "diary")
+	w.Run(t, "set", "--window", w.Tab(t, "diary").WindowID, "--title", "Private")
+	t.Run("named after its page was read", func(t *testing.T) { finds(t, w, "", "text:overdraft") })
+	t.Run("closed with no hub before a restart", func(t *testing.T) {
+		w.Run(t, "bridge", "stop")
+		w.Close(t, "letter", "plain")
+		bt.Eventually(t, func() error {
+			var noted bool
+			w.Chrome(t, &noted, `return Object.entries(await chrome.storage.local.get(null))
+				.some(([key, tabs]) => key.startsWith("closed ") && tabs.some((tab) => tab.title === "plain"))`)
+			if !noted {
+				return errors.New("the extension has not stored the closed tabs")
+			}
+			return nil
+		})
+		bt.Must(t, w.Browser.Close())
+		w.Start(t).Connected(t, 1)
+		bt.Eventually(t, func() error {
+			if strings.Contains(w.Stored(t), `"closed 0`) {
+				return errors.New("the hub has not collected the closed tabs")
+			}
+			return nil
+		})
+		finds(t, w, "closed:plain", "plain|letter|diary")
+	})
 }

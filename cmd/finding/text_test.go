@@ -122,3 +122,40 @@ func TestTextOnDiskOutlastsRestartsUntilItIsSwitchedOff(t *testing.T) {
 	w.Run(t, "bridge", "stop")
 	nowhere(t, w, "hinoki", "cedar")
 }
+
+func TestAPageThatWasReadInPartDoesNotMatchANegation(t *testing.T) {
+	w := shared(t, "")
+	says(w, "inner", "keepme")
+	below := `outer <div style="height: 30000px"></div><iframe loading=lazy src="` + w.Address("inner") + `"`
+	says(w, "table", "<table>"+strings.Repeat("<tr><td>1234<td>5678<td>9012<td>3456", 13_000)+"</table><p>keepme")
+	says(w, "lazy", below+"></iframe>")
+	says(w, "boxed", below+" sandbox></iframe>")
+	says(w, "junk", `<iframe loading=lazy src="`+w.Address("advert@other")+`"></iframe>`)
+	w.Arrange(t, "*junk table lazy boxed a")
+	w.Lists(t, "text:advert|5678|outer", "junk table lazy boxed")
+	w.Lists(t, "!text:keepme", "junk a")
+}
+
+func TestWhatIsHiddenIsNotReadAndSpellingsAreFolded(t *testing.T) {
+	w := shared(t, "")
+	says(w, "nest", `nestword <iframe src="`+w.Address("nested@third")+`"></iframe>`)
+	says(w, "sign", `Die Straße <div style="visibility: hidden">invisible <b style="visibility: visible">excepted</b></div>
+		<iframe hidden src="`+w.Address("nest@other")+`"></iframe><iframe src="`+w.Address("shownframe@other")+`"></iframe>
+		<iframe style="visibility: hidden" src="`+w.Address("unseenframe@other")+`"></iframe>`)
+	w.Arrange(t, "a sign")
+	w.Lists(t, "text:excepted text:shownframe text:straße", "sign")
+	for word, want := range map[string]int{"strasse": 1, "invisible": 0, "nestword": 0, "nested": 0, "unseenframe": 0} {
+		if results := find(t, w, "text:"+word); len(results) != want {
+			t.Errorf("%s finds %+v", word, results)
+		}
+	}
+}
+
+func TestClosedPagesWhoseTextIsGoneAreCounted(t *testing.T) {
+	w := shared(t, "").Arrange(t, "a gone")
+	w.Close(t, "gone")
+	w.Mirrored(t)
+	restartHub(t, w)
+	w.Fails(t, 0, "1 page that is not open is not known", "find", "gone", "text:word")
+	w.Fails(t, 0, "1 recorded page is not known", "forget", "gone text:word")
+}

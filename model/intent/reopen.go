@@ -26,6 +26,8 @@ type ClosedTab struct {
 	Pinned     bool           `json:"pinned,omitempty"`
 	Incognito  bool           `json:"incognito,omitempty"`
 	Group      *model.Group   `json:"group,omitempty"`
+	// Unplaced is as in a query.Page. It is only ever shown to a Purge.
+	Unplaced bool `json:"-"`
 }
 
 // Closing returns the record of a tab of b that is closing at a time.
@@ -82,6 +84,7 @@ func (purge Purge) Layout(l layout.Layout) layout.Layout {
 // Page returns the tab as a query sees it.
 func (c *ClosedTab) Page() query.Page {
 	page := query.Page{Text: model.NewText(c.Title, c.URL), Window: c.WindowName, Time: c.Time.UnixMilli(), Pinned: c.Pinned}
+	page.Unplaced = c.Unplaced
 	if c.Group != nil {
 		page.Group = &c.Group.Look
 	}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/model"
@@ -16,6 +17,8 @@ type Page struct {
 	// Time is when it was closed, saved or visited, in Unix milliseconds.
 	Time   int64
 	Pinned bool
+	// Unplaced says that Group, Window and Pinned are not known.
+	Unplaced bool
 }
 
 // PageJudge returns the query as a test of pages. Texts has the known texts by model.Text.Key.
@@ -25,8 +28,31 @@ func (q Query) PageJudge(now time.Time, texts map[string]*fulltext.Doc) func(*Pa
 			return func(p *Page) model.Answer { return texts[p.Key()].Search(t.value) }
 		}
 		test := t.pageTest(now)
-		return func(p *Page) model.Answer { return answer(test(p)) }
+		aboutPlace := t.field == "group" || t.field == "window" || t.field == "is"
+		return func(p *Page) model.Answer {
+			if aboutPlace && p.Unplaced {
+				return model.Unknown
+			}
+			return answer(test(p))
+		}
 	})
+}
+
+// Ages returns the part of the query that asks how old a page is.
+func (q Query) Ages() Query { return q.only(clause.asksAge) }
+
+// Exceptions returns the part of the query that names pages to leave out, other than by age.
+func (q Query) Exceptions() Query {
+	ungrouped := func(t term) bool { return t.field == "is" && t.value == "ungrouped" }
+	return q.only(func(c clause) bool { return !c.asksAge() && c.not != slices.ContainsFunc(c.terms, ungrouped) })
+}
+
+func (c clause) asksAge() bool {
+	return slices.ContainsFunc(c.terms, func(t term) bool { return t.field == "older" || t.field == "newer" })
+}
+
+func (q Query) only(keep func(clause) bool) Query {
+	return Query{slices.DeleteFunc(slices.Clone(q.clauses), func(c clause) bool { return !keep(c) })}
 }
 
 func (t term) pageTest(now time.Time) func(*Page) bool {

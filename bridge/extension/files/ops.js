@@ -11,7 +11,7 @@ import { log, onLog } from "./log.js";
 import { nameWindows } from "./open.js";
 import { runInPage } from "./pages.js";
 import { receipts } from "./receipts.js";
-import { text } from "./text.js";
+import { onTextChanged, text } from "./text.js";
 import { inheritTyping } from "./typing.js";
 import { onVisit } from "./visits.js";
 
@@ -22,7 +22,7 @@ import { onVisit } from "./visits.js";
 /** @param {string} name */
 const has = (name) => find(name).member !== undefined;
 
-const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras, "tabtiller.onVisit": onVisit }));
+const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras, "tabtiller.onVisit": onVisit, "tabtiller.onTextChanged": onTextChanged }));
 
 const extras = async () => ({ fresh: await isFresh(), tabs: await summaries(), receipts: await receipts });
 

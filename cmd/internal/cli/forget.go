@@ -52,6 +52,9 @@ func (a *app) explainForgotten(done wire.Forgotten, what wire.Forget) {
 	default:
 		a.say("Forgot %s", pages)
 	}
+	if done.Unsearched > 0 {
+		a.say("The text of %s is not known, and could not be searched", model.Count(done.Unsearched, "recorded page"))
+	}
 	if done.Open > 0 {
 		a.say("Still open, and so recorded again: %s. Close that first, or add it to never_record in the config",
 			model.Count(done.Open, "page"))

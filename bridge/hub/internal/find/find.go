@@ -60,7 +60,10 @@ type search struct {
 	words finder.Words
 	// rest is the query without the words.
 	rest query.Query
-	docs map[string]*fulltext.Doc
+	// docs and closedDocs are the pages' texts, if the query needs them.
+	docs, closedDocs map[string]*fulltext.Doc
+	// unsearched holds the keys of the pages that are not open and might match, if their text were known.
+	unsearched map[string]bool
 	// listed holds the keys of the results so far.
 	listed map[string]bool
 	found  wire.Found
@@ -79,6 +82,7 @@ func (s *Service) Find(r rpc.Request, req wire.FindRequest) (wire.Found, error) 
 		return wire.Found{}, err
 	}
 	x := &search{Service: s, Search: req.Search, ctx: r, now: time.Now(), listed: map[string]bool{}}
+	x.unsearched = map[string]bool{}
 	x.found.Results = []finder.Result{}
 	x.words.All, x.rest = q.Words()
 	if x.conns, err = s.connected(r, req.Browser); err != nil {
@@ -94,9 +98,14 @@ func (s *Service) Find(r rpc.Request, req wire.FindRequest) (wire.Found, error) 
 		if slices.Contains(kinds, finder.Open) {
 			x.found.Unsearched = s.texts.Unsearched(x.conns, q)
 		}
-		s.registry.Do(func(tx *browsers.Tx) { x.docs = s.texts.Docs(tx) })
+		x.note(s.texts.Stopped())
+		s.registry.Do(func(tx *browsers.Tx) {
+			x.docs = s.texts.Docs(tx, x.browser)
+			x.closedDocs = s.texts.ClosedDocs(tx, x.browser)
+		})
 	}
 	x.collect(kinds)
+	x.noteUnsearched()
 	if len(x.found.Results) == 0 && len(x.words.All) > 0 {
 		x.words.Loose = true
 		x.collect(kinds)
@@ -130,12 +139,16 @@ func (x *search) collect(kinds []finder.Kind) {
 		}
 		switch kind {
 		case finder.Open:
-			x.collectOpen()
+			for e, doc := range x.openMatches {
+				if !x.add(finder.Open, e, doc) {
+					break
+				}
+			}
 		case finder.Saved:
 			x.readStored()
 			x.collectPages(kind, l.saved, nil)
 		case finder.Closed:
-			x.collectClosed()
+			x.collectClosed(slices.Contains(kinds, finder.Open))
 		default:
 			x.collectFetched(kind)
 		}
@@ -153,7 +166,8 @@ func (x *search) skips() bool {
 	return skip
 }
 
-func (x *search) collectOpen() {
+// openMatches yields the open tabs that match, the best first.
+func (x *search) openMatches(yield func(*finder.Entry, *fulltext.Doc) bool) {
 	type tab struct {
 		browser string
 		id      model.TabID
@@ -170,18 +184,25 @@ func (x *search) collectOpen() {
 	}
 	for e := range x.lists.open.Rank(x.words) {
 		doc, matches := matching[tab{e.Place.Browser, e.Tab}]
-		if (matches || x.rest.Empty()) && !x.add(finder.Open, e, doc) {
+		if (matches || x.rest.Empty()) && x.covers(e) && !yield(e, doc) {
 			return
 		}
 	}
 }
 
-func (x *search) collectClosed() {
+// collectClosed leaves out the pages that match as open tabs, whether or not those are listed.
+func (x *search) collectClosed(openListed bool) {
 	l := &x.lists
+	open := map[string]bool{}
+	if !openListed {
+		for e := range x.openMatches {
+			open[e.Key()] = true
+		}
+	}
 	x.readStored()
 	config, _ := x.config.Get() // Even with a mistake, it says what is certain.
 	kept := keeps(config, x.now)
-	keep := func(e *finder.Entry) bool { return !l.isOpen(e.Key()) && kept(&e.Page) }
+	keep := func(e *finder.Entry) bool { return !open[e.Key()] && kept(&e.Page) }
 	x.collectPages(finder.Closed, l.absent, keep)
 	if x.found.More || !l.archiveRead.Load() && x.skips() {
 		return
@@ -225,17 +246,53 @@ func (x *search) collectPages(kind finder.Kind, list *finder.List, keep func(*fi
 	if list == nil {
 		return
 	}
-	judge := x.rest.PageJudge(x.now, x.docs)
+	docs := x.docs
+	if kind == finder.Closed {
+		docs = x.closedDocs
+	}
+	judge := x.rest.PageJudge(x.now, docs)
+	wanted := func(e *finder.Entry) bool { return x.covers(e) && (keep == nil || keep(e)) }
 	for e := range list.Rank(x.words) {
-		if judge(&e.Page) == query.Match && (keep == nil || keep(e)) && !x.add(kind, e, x.docs[e.Key()]) {
-			return
+		switch judge(&e.Page) {
+		case query.Match:
+			if wanted(e) && !x.add(kind, e, docs[e.Key()]) {
+				return
+			}
+		case query.Unsearched:
+			if len(x.unsearched) < maxUnsearched && wanted(e) && !x.lists.isOpen(e.Key()) {
+				x.unsearched[e.Key()] = true
+			}
+		case query.Mismatch:
 		}
 	}
 }
 
+// maxUnsearched is where counting stops, so that a large archive does not slow each key.
+const maxUnsearched = 1000
+
+func (x *search) noteUnsearched() {
+	n := len(x.unsearched)
+	if n == 0 {
+		return
+	}
+	pages := model.Count(n, "page") + " that are"
+	switch n {
+	case 1:
+		pages = "1 page that is"
+	case maxUnsearched:
+		pages = "at least " + pages
+	}
+	x.found.Notes = append(x.found.Notes, "The text of "+pages+" not open is not known, and could not be searched")
+}
+
+// covers reports whether a page is of a browser that is being searched.
+func (x *search) covers(e *finder.Entry) bool {
+	return x.browser == "" || e.Place.Browser == "" || e.Place.Browser == x.browser
+}
+
 // add lists a page unless it is listed already, and reports whether more are wanted.
 func (x *search) add(kind finder.Kind, e *finder.Entry, doc *fulltext.Doc) bool {
-	if x.listed[e.Key()] || x.browser != "" && e.Place.Browser != "" && e.Place.Browser != x.browser {
+	if x.listed[e.Key()] {
 		return true
 	}
 	if x.Limit > 0 && len(x.found.Results) == x.Limit {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/history"
@@ -23,11 +22,9 @@ import (
 // forgetting is one request to forget that is being carried out.
 type forgetting struct {
 	*Service
-	all   bool
-	judge func(*query.Page) query.Verdict
-	// pages has those that match in any record, by key. They go from all records.
-	pages map[string]*wire.ForgottenPage
-	// names are the texts by which a label may name one of them.
+	*choice
+	all bool
+	// names are the texts by which a label may name one of the chosen pages.
 	names   map[string]bool
 	damaged []string
 }
@@ -43,9 +40,9 @@ func (s *Service) Forget(r rpc.Request, req wire.Forget) (done wire.Forgotten, e
 	}
 	// A browser that connects first hands over its extension's copies.
 	conns, _ := s.connected(r, "")
-	f := &forgetting{Service: s, all: req.All, pages: map[string]*wire.ForgottenPage{}, names: map[string]bool{}}
-	s.registry.Do(func(tx *browsers.Tx) { f.judge = q.PageJudge(time.Now(), s.texts.Docs(tx)) })
-	if err := f.each(r, f.choose, false); err != nil {
+	f := &forgetting{Service: s, all: req.All, names: map[string]bool{}}
+	s.registry.Do(func(tx *browsers.Tx) { f.choice = newChoice(q, s.texts.Docs(tx, ""), s.texts.ClosedDocs(tx, "")) })
+	if err := f.each(r, func(string) intent.Purge { return f.weigh }, false); err != nil {
 		return done, err
 	}
 	if err := f.each(r, f.locate, false); err != nil {
@@ -66,7 +63,7 @@ func (f *forgetting) each(ctx context.Context, purgeOf func(record string) inten
 		f.archive.Purge(purgeOf("archive")),
 		f.texts.Purge(purgeOf("text")),
 		f.actions.EditHistory(ctx, func(log *history.Log) error {
-			log.Purge(purgeOf("undo"), func(label string) bool { return forGood && f.reveals(label) })
+			log.Purge(purgeOf("undo"), func(step history.Step) bool { return forGood && f.reveals(step) })
 			if !forGood {
 				return nil
 			}
@@ -78,23 +75,13 @@ func (f *forgetting) each(ctx context.Context, purgeOf func(record string) inten
 	)
 }
 
-// choose notes the pages that match.
-func (f *forgetting) choose(string) intent.Purge {
-	return func(t *intent.ClosedTab) bool {
-		if page := t.Page(); f.pages[page.Key()] == nil && f.judge(&page) == query.Match {
-			f.pages[page.Key()] = &wire.ForgottenPage{Title: page.Title, URL: page.Inner}
-		}
-		return false
-	}
-}
-
 // locate notes which records hold the chosen pages, and under what titles.
 func (f *forgetting) locate(record string) intent.Purge {
 	return func(t *intent.ClosedTab) bool {
-		page := f.pages[model.KeyOf(t.URL)]
-		if page == nil {
+		if !f.takes(t) {
 			return false
 		}
+		page := f.pages[model.KeyOf(t.URL)]
 		if !slices.Contains(page.In, record) {
 			page.In = append(page.In, record)
 		}
@@ -107,19 +94,23 @@ func (f *forgetting) locate(record string) intent.Purge {
 }
 
 func (f *forgetting) chosen(t *intent.ClosedTab) bool {
-	return f.all || f.pages[model.KeyOf(t.URL)] != nil
+	return f.all || f.takes(t)
 }
 
 // reveals reports whether a step's label may speak of a page to forget.
-func (f *forgetting) reveals(label string) bool {
+func (f *forgetting) reveals(step history.Step) bool {
+	label := step.Label
+	_, title, _ := strings.Cut(label, "“")
+	_, address, _ := strings.Cut(label, "Opened ")
+	page := query.Page{Text: model.NewText(title, address), Time: step.Time.UnixMilli(), Unplaced: true}
+	if f.ages(&page) == query.Mismatch {
+		return false
+	}
 	for name := range f.names {
 		if strings.Contains(label, name) {
 			return true
 		}
 	}
-	_, title, _ := strings.Cut(label, "“")
-	_, address, _ := strings.Cut(label, "Opened ")
-	page := query.Page{Text: model.NewText(title, address), Time: time.Now().UnixMilli()}
 	return title+address != "" && f.judge(&page) == query.Match
 }
 
@@ -168,6 +159,7 @@ func (f *forgetting) report(failure error) (done wire.Forgotten, err error) {
 			done.Away = append(done.Away, tx.Name(id))
 		}
 	})
+	done.Unsearched = f.countUnsearched()
 	done.Pages = []wire.ForgottenPage{}
 	for _, key := range slices.Sorted(maps.Keys(f.pages)) {
 		slices.Sort(f.pages[key].In)

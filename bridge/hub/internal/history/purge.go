@@ -14,8 +14,9 @@ import (
 const NeutralLabel = "Changed tabs"
 
 // Purge removes pages from the steps, and drops the steps that this leaves with nothing to
-// undo. It also replaces each label that reveals says so of. Compact takes them off the disk.
-func (l *Log) Purge(purge intent.Purge, reveals func(label string) bool) {
+// undo. It also replaces the label of each step that reveals says so of. Compact takes them
+// off the disk.
+func (l *Log) Purge(purge intent.Purge, reveals func(Step) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var kept []entry
@@ -51,26 +52,53 @@ func (l *Log) Clear() {
 }
 
 // purged returns the step without some pages, and whether that has emptied it, or changed it at all.
-func (s Step) purged(purge intent.Purge, reveals func(string) bool) (_ Step, emptied, edited bool) {
+func (s Step) purged(purge intent.Purge, reveals func(Step) bool) (_ Step, emptied, edited bool) {
 	s.Parts = slices.Clone(s.Parts)
 	for i, p := range s.Parts {
 		removed := plan.Set{}
-		for _, pages := range []map[model.TabID]plan.Page{p.Change.Closed, p.Change.Opened} {
-			for id, page := range pages {
-				if purge(&intent.ClosedTab{Browser: p.Browser, URL: page.URL, Title: page.Title, Time: s.Time}) {
+		ask := func(pages map[model.TabID]plan.Page, where plan.Arrangement) {
+			for id, t := range placed(pages, where) {
+				t.Browser = p.Browser
+				t.Time = s.Time
+				if purge(t) {
 					removed[id] = true
 				}
 			}
 		}
+		ask(p.Change.Closed, p.Change.Before)
+		ask(p.Change.Opened, p.Change.After)
 		if len(removed) > 0 {
 			s.Parts[i].Change = p.Change.Without(removed)
 			edited = true
 		}
 	}
 	emptied = edited && !slices.ContainsFunc(s.Parts, func(p Part) bool { return !p.Change.Empty() })
-	if s.Label != NeutralLabel && reveals(s.Label) {
+	if s.Label != NeutralLabel && reveals(s) {
 		s.Label = NeutralLabel
 		edited = true
 	}
 	return s, emptied, edited
+}
+
+// placed returns pages as tabs that stand where an arrangement has them.
+func placed(pages map[model.TabID]plan.Page, where plan.Arrangement) map[model.TabID]*intent.ClosedTab {
+	tabs := map[model.TabID]*intent.ClosedTab{}
+	for id, page := range pages {
+		tabs[id] = &intent.ClosedTab{URL: page.URL, Title: page.Title, Unplaced: true}
+	}
+	for _, strip := range where.Strips {
+		for _, slot := range strip.Slots {
+			t := tabs[slot.Tab]
+			if t == nil {
+				continue
+			}
+			t.Unplaced = false
+			t.WindowName = strip.Name
+			t.Pinned = slot.Pinned
+			if slot.Group != model.NoGroup {
+				t.Group = &model.Group{ID: slot.Group, Look: where.Looks[slot.Group]}
+			}
+		}
+	}
+	return tabs
 }

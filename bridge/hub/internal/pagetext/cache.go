@@ -18,17 +18,33 @@ import (
 // entry is one reading of a page.
 type entry struct {
 	// page has the Time at which it was read, or else closed.
-	page query.Page
-	doc  *fulltext.Doc
-	read time.Time
+	page    query.Page
+	browser string
+	doc     *fulltext.Doc
+	read    time.Time
+	// unsettled says that the page may have come to say more than doc.
+	unsettled bool
 	// holders counts the maps' keys that lead to it.
 	holders int
 }
 
+// text returns the doc, as only a part unless it has settled.
+func (e *entry) text() *fulltext.Doc {
+	if e.unsettled {
+		return e.doc.AsPart()
+	}
+	return e.doc
+}
+
+// pageKey is a page in one profile, which may be signed in where another is not.
+type pageKey struct{ browser, page string }
+
+func (e *entry) key() pageKey { return pageKey{e.browser, e.page.Key()} }
+
 // cache is the text of open tabs, and of pages that were closed.
 type cache struct {
 	open   map[tabKey]*entry
-	closed map[string]*entry
+	closed map[pageKey]*entry
 	// all holds each entry once, and size is what they take.
 	all  map[*entry]bool
 	size int
@@ -37,7 +53,7 @@ type cache struct {
 }
 
 func newCache() cache {
-	return cache{open: map[tabKey]*entry{}, closed: map[string]*entry{}, all: map[*entry]bool{}}
+	return cache{open: map[tabKey]*entry{}, closed: map[pageKey]*entry{}, all: map[*entry]bool{}}
 }
 
 // set puts an entry, or with nil none, under a key of one of the cache's maps.
@@ -64,7 +80,7 @@ func set[Key comparable](c *cache, in map[Key]*entry, key Key, e *entry) {
 
 func (c *cache) keepOpen(key tabKey, e *entry) { set(c, c.open, key, e) }
 
-func (c *cache) keepClosed(e *entry) { set(c, c.closed, e.page.Key(), e) }
+func (c *cache) keepClosed(e *entry) { set(c, c.closed, e.key(), e) }
 
 // close keeps the text of a tab that has closed under its page.
 func (c *cache) close(key tabKey) {
@@ -138,15 +154,40 @@ func (s *Service) enforce(tx *browsers.Tx, config config.Config) {
 	if len(config.NeverRecord) == 0 || config.Unsure {
 		return
 	}
-	// A tab may have been read before it joined a group that is not to be recorded.
-	for key, e := range state.open {
-		m := key.browser.Mirror(tx)
-		if t := m.Tab(key.id); t != nil && m.Groups[t.GroupID] != nil {
-			e.page.Group = new(m.Groups[t.GroupID].Look)
+	unrecorded := config.Unrecorded()
+	// Two tabs in different places may go by one entry.
+	banned := map[*entry]bool{}
+	s.locate(tx, func(e *entry) {
+		if unrecorded(&e.page) {
+			banned[e] = true
+		}
+	})
+	state.remove(func(e *entry) bool { return banned[e] || unrecorded(&e.page) })
+}
+
+// locate gives the entry of each open tab the title and the place that the tab has now, which
+// may have changed since it was read, and then visits it.
+func (s *Service) locate(tx *browsers.Tx, visit func(*entry)) {
+	for _, c := range tx.Connected() {
+		m := c.Mirror(tx)
+		for t := range m.Tabs() {
+			e := s.entry(tx, c.Browser, t)
+			if e == nil {
+				continue
+			}
+			if title := t.Text().Title; title != e.page.Title {
+				e.page.Text = model.NewText(title, e.page.URL)
+			}
+			e.page.Group = nil
+			if g := m.Groups[t.GroupID]; g != nil {
+				e.page.Group = new(g.Look)
+			}
+			e.page.Window = m.Notes.WindowNames[t.WindowID]
+			e.page.Pinned = t.Pinned
+			e.page.Unplaced = false
+			visit(e)
 		}
 	}
-	unrecorded := config.Unrecorded()
-	state.remove(func(e *entry) bool { return unrecorded(&e.page) })
 }
 
 // expire drops the text of the pages that closed before a time.
@@ -176,9 +217,9 @@ func (s *Service) expire(tx *browsers.Tx, before time.Time) {
 func (s *Service) Purge(purge intent.Purge) error {
 	s.registry.Do(func(tx *browsers.Tx) {
 		state := s.state.In(tx)
+		s.locate(tx, func(*entry) {})
 		state.remove(func(e *entry) bool {
-			page := intent.ClosedTab{URL: e.page.URL, Title: e.page.Title, Time: time.UnixMilli(e.page.Time)}
-			if !purge(&page) {
+			if !purge(closedTab(&e.page)) {
 				return false
 			}
 			state.purged = time.Now()
@@ -186,4 +227,16 @@ func (s *Service) Purge(purge intent.Purge) error {
 		})
 	})
 	return s.maintain()
+}
+
+// closedTab returns a page as an intent.Purge takes it.
+func closedTab(page *query.Page) *intent.ClosedTab {
+	t := &intent.ClosedTab{
+		URL: page.URL, Title: page.Title, Time: time.UnixMilli(page.Time),
+		WindowName: page.Window, Pinned: page.Pinned, Unplaced: page.Unplaced,
+	}
+	if page.Group != nil {
+		t.Group = &model.Group{Look: *page.Group}
+	}
+	return t
 }

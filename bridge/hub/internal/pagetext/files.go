@@ -1,6 +1,7 @@
 package pagetext
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -30,22 +31,30 @@ type files struct {
 	folder string
 	// mu is taken before the hub's lock.
 	mu sync.Mutex
-	// saved has the name of each entry's file. It is nil while the folder is known not to exist.
-	saved map[*entry]string
+	// saved has each entry's file. It is nil while the folder is known not to exist.
+	saved map[*entry]savedFile
+}
+
+// savedFile is a file's name, and what it says of the one thing about its text that can change.
+type savedFile struct {
+	name      string
+	unsettled bool
 }
 
 // file is an entry as it is stored.
 type file struct {
 	store.Format
-	URL   string    `json:"url"`
-	Title string    `json:"title"`
-	Read  time.Time `json:"read"`
+	Browser   string    `json:"browser"`
+	Unsettled bool      `json:"unsettled,omitempty"`
+	URL       string    `json:"url"`
+	Title     string    `json:"title"`
+	Read      time.Time `json:"read"`
 	fulltext.Source
 }
 
 // load takes in the files of an earlier hub. Their tabs find them by their pages.
 func (s *Service) load() {
-	s.files.saved = map[*entry]string{}
+	s.files.saved = map[*entry]savedFile{}
 	config, _ := s.config.Get() // With a mistake the files stay, and so are worth reading.
 	if config.PageText != settings.TextOnDisk && config.Mistake == nil {
 		return
@@ -60,8 +69,8 @@ func (s *Service) load() {
 			_ = os.Remove(path) // Its page is read again when it next loads.
 			return
 		}
-		page := query.Page{Text: model.NewText(f.Title, f.URL), Time: f.Read.UnixMilli()}
-		entries[i] = &entry{page: page, doc: fulltext.New(f.Source), read: f.Read}
+		page := query.Page{Text: model.NewText(f.Title, f.URL), Time: f.Read.UnixMilli(), Unplaced: true}
+		entries[i] = &entry{page: page, browser: f.Browser, doc: fulltext.New(f.Source), read: f.Read, unsettled: f.Unsettled}
 	})
 	s.registry.Do(func(tx *browsers.Tx) {
 		state := s.state.In(tx)
@@ -69,8 +78,8 @@ func (s *Service) load() {
 			if e == nil {
 				continue
 			}
-			s.files.saved[e] = names[i].Name()
-			if other := state.closed[e.page.Key()]; other == nil || other.read.Before(e.read) {
+			s.files.saved[e] = savedFile{names[i].Name(), e.unsettled}
+			if other := state.closed[e.key()]; other == nil || other.read.Before(e.read) {
 				state.keepClosed(e)
 			}
 		}
@@ -97,8 +106,10 @@ func (s *Service) maintain() error {
 		size = state.size
 		surplus = slices.DeleteFunc(slices.Collect(maps.Keys(f.saved)), func(e *entry) bool { return state.all[e] })
 		for e := range state.all {
-			if onDisk && f.saved[e] == "" {
-				unsaved[e] = file{Format: store.Current, URL: e.page.URL, Title: e.page.Title, Read: e.read}
+			if saved, ok := f.saved[e]; onDisk && (!ok || saved.unsettled != e.unsettled) {
+				unsaved[e] = file{
+					Format: store.Current, Browser: e.browser, Unsettled: e.unsettled, URL: e.page.URL, Title: e.page.Title, Read: e.read,
+				}
 			}
 		}
 	})
@@ -117,25 +128,25 @@ func (s *Service) maintain() error {
 func (f *files) write(unsaved map[*entry]file) error {
 	for e, stored := range unsaved {
 		stored.Source = e.doc.Source()
-		name := rand.Text() + ".json"
+		name := cmp.Or(f.saved[e].name, rand.Text()+".json")
 		data, err := json.Marshal(stored)
 		if err = errors.Join(err, os.MkdirAll(f.folder, 0o700)); err != nil {
 			return err
 		}
 		if f.saved == nil {
-			f.saved = map[*entry]string{}
+			f.saved = map[*entry]savedFile{}
 		}
 		if err := os.WriteFile(filepath.Join(f.folder, name), data, 0o600); err != nil {
 			return errors.Join(err, os.RemoveAll(filepath.Join(f.folder, name)))
 		}
-		f.saved[e] = name
+		f.saved[e] = savedFile{name, stored.Unsettled}
 	}
 	return nil
 }
 
 func (f *files) remove(entries []*entry) error {
 	for _, e := range entries {
-		if err := os.RemoveAll(filepath.Join(f.folder, f.saved[e])); err != nil {
+		if err := os.RemoveAll(filepath.Join(f.folder, f.saved[e].name)); err != nil {
 			return err
 		}
 		delete(f.saved, e)

@@ -1,5 +1,5 @@
-// Package pagetext reads what each page says once it has loaded and when the person leaves
-// it, and keeps that for searching. It never wakes a tab.
+// Package pagetext reads what each page says once it has loaded, when it changes and when the
+// person leaves it, and keeps that for searching. It never wakes a tab.
 package pagetext
 
 import (
@@ -79,11 +79,18 @@ func (s *Service) synced(tx *browsers.Tx, c *browsers.Conn) {
 			delete(state.tabs, key)
 		case t.ID != key.id:
 			state.rename(key, t.ID)
+			s.unsettle(tx, c, t.ID)
 			delete(state.tabs, key)
 		}
 	}
+	// Between two connections, no page could say that it changed.
+	missed := s.listen(tx, c)
 	for t := range m.Tabs() {
-		if readable(c, t) && !t.Loading() && s.Doc(tx, c.Browser, t) == nil {
+		// One that was asleep all along has no reading.
+		if missed && state.tabs[tabKey{c.Browser, t.ID}] != nil {
+			s.unsettle(tx, c, t.ID)
+		}
+		if readable(c, t) && !t.Loading() && (missed || s.Doc(tx, c.Browser, t) == nil) {
 			s.ask(tx, c, t, 0)
 		}
 	}
@@ -129,29 +136,21 @@ func (s *Service) before(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) {
 	}
 }
 
-// Many pages fill themselves in after they have loaded, and then set their title. One that does
-// so within renderTime is read again after renderDelay.
-const renderTime, renderDelay = 15 * time.Second, time.Second
-
 func (s *Service) after(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) {
 	if e.Name != model.TabUpdated || !c.Can.ReadText {
 		return
 	}
 	t := c.Mirror(tx).Tab(e.TabID)
-	if t == nil || t.Loading() || !readable(c, t) {
+	if t == nil || !readable(c, t) {
 		return
 	}
-	r := s.state.In(tx).tabs[tabKey{c.Browser, t.ID}]
 	switch {
+	case t.Loading():
+		s.unsettle(tx, c, t.ID)
 	case e.Change.Status != nil || e.Change.URL != nil:
-		r = s.ask(tx, c, t, 0)
-		r.loaded = time.Now()
-		r.retried = false
-	case e.Change.Frozen != nil && s.Doc(tx, c.Browser, t) == nil:
+		s.loaded(tx, s.ask(tx, c, t, 0))
+	case e.Change.Frozen != nil && !s.Doc(tx, c.Browser, t).Whole():
 		s.ask(tx, c, t, 0)
-	case e.Change.Title != nil && r != nil && !r.retried && time.Since(r.loaded) < renderTime:
-		r.retried = true
-		s.later(r, renderDelay)
 	}
 }
 
@@ -177,7 +176,7 @@ func (s *Service) Doc(tx *browsers.Tx, b *browsers.Browser, t *model.Tab) *fullt
 		// What a login page lacks, the page that the tab stands for may have.
 		return e.doc.AsPart()
 	default:
-		return e.doc
+		return e.text()
 	}
 }
 
@@ -193,20 +192,38 @@ func (s *Service) entry(tx *browsers.Tx, b *browsers.Browser, t *model.Tab) *ent
 	// Two tabs at one address may say different things, so only one that cannot be read
 	// goes by what the page said before it was closed.
 	if t.Asleep() || t.Frozen || t.Text().Inner != t.Text().URL {
-		return state.closed[key]
+		return state.closed[pageKey{b.ID, key}]
 	}
 	return nil
 }
 
-// Docs returns the text of every page that is known, by model.Text.Key.
-func (s *Service) Docs(tx *browsers.Tx) map[string]*fulltext.Doc {
+// Docs returns the text of every page that is known in a browser, or with "" in any, by
+// model.Text.Key. What a page says in an open tab comes before what it said when it closed.
+func (s *Service) Docs(tx *browsers.Tx, browser string) map[string]*fulltext.Doc {
 	state := s.state.In(tx)
-	docs := make(map[string]*fulltext.Doc, len(state.closed)+len(state.open))
-	for key, e := range state.closed {
-		docs[key] = e.doc
-	}
-	for _, e := range state.open {
-		docs[e.page.Key()] = e.doc
+	docs := latest(state.closed, browser)
+	maps.Copy(docs, latest(state.open, browser))
+	return docs
+}
+
+// ClosedDocs is Docs in which what a page said when it closed comes first.
+func (s *Service) ClosedDocs(tx *browsers.Tx, browser string) map[string]*fulltext.Doc {
+	state := s.state.In(tx)
+	docs := latest(state.open, browser)
+	maps.Copy(docs, latest(state.closed, browser))
+	return docs
+}
+
+// latest returns the last reading of each page among some entries.
+func latest[Key comparable](entries map[Key]*entry, browser string) map[string]*fulltext.Doc {
+	last := make(map[string]*entry, len(entries))
+	docs := make(map[string]*fulltext.Doc, len(entries))
+	for _, e := range entries {
+		key := e.page.Key()
+		if (browser == "" || e.browser == browser) && (last[key] == nil || last[key].read.Before(e.read)) {
+			last[key] = e
+			docs[key] = e.text()
+		}
 	}
 	return docs
 }

@@ -2,6 +2,7 @@ package pagetext
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -20,8 +21,6 @@ const (
 	readsAtOnce = 6
 	// answerTime is how long a page has to give its text.
 	answerTime = 4 * time.Second
-	// A page with less than thinText may not have drawn itself yet, and is read again after thinDelay.
-	thinText, thinDelay = 500, 3 * time.Second
 	// maxForeign bounds the text of a page's frames of other origins, and maxOwn the rest.
 	maxOwn, maxForeign = 1 << 20, 256 << 10
 )
@@ -35,9 +34,14 @@ type reading struct {
 	running int
 	// began is when the latest read did, and loaded when the page last loaded.
 	began, loaded time.Time
-	// failed says that the latest read gave no text, and retried that a second one has
-	// been planned since the page loaded.
-	failed, retried bool
+	// failed says that the latest read gave no text, and changed that the page has changed since it began.
+	failed, changed bool
+	// settles is when the text may count as whole, if the page does not change until then.
+	settles time.Time
+	// rereads counts the reads that changes have caused since the page loaded, and reread
+	// is the timer of the next, or nil.
+	rereads int
+	reread  *time.Timer
 }
 
 func (r *reading) pending() bool { return r != nil && (r.queued || r.running > 0) }
@@ -57,17 +61,6 @@ func (s *Service) ask(tx *browsers.Tx, c *browsers.Conn, t *model.Tab, delay tim
 	}
 	time.AfterFunc(delay, s.due.Trigger)
 	return r
-}
-
-// later asks for another read after a delay. Nobody waits for it until then.
-func (s *Service) later(r *reading, delay time.Duration) {
-	time.AfterFunc(delay, func() {
-		s.registry.Do(func(tx *browsers.Tx) {
-			if t := r.conn.Mirror(tx).Tab(r.tab); t != nil && r.conn.Live(tx) && readable(r.conn, t) {
-				s.ask(tx, r.conn, t, 0)
-			}
-		})
-	})
 }
 
 // dispatch starts the reads that are asked for, until the hub stops.
@@ -105,7 +98,7 @@ func (s *Service) read(r *reading) {
 		if page = pageOf(m, t); !unrecorded(&page) {
 			c, loading = r.conn, t.Loading()
 			r.running++
-			r.began = began
+			s.begin(r, began)
 		}
 	})
 	if c == nil {
@@ -114,7 +107,7 @@ func (s *Service) read(r *reading) {
 	ctx, stop := context.WithTimeout(s.registry.Context(), answerTime)
 	defer stop()
 	var frames wire.PageText
-	_ = c.Request(ctx, wire.ExtText, r.tab, &frames) // The page then counts as unknown.
+	err := c.Request(ctx, wire.ExtText, r.tab, &frames)
 	doc := docOf(frames, page.Key(), loading, unrecorded)
 	s.registry.Do(func(tx *browsers.Tx) {
 		r.running--
@@ -122,18 +115,29 @@ func (s *Service) read(r *reading) {
 		if r.began.Equal(began) {
 			r.failed = doc == nil
 		}
-		if !r.retried && !r.loaded.IsZero() && (doc == nil || doc.Size() < thinText) {
-			r.retried = true
-			s.later(r, thinDelay)
+		if doc == nil {
+			s.unsettle(tx, c, r.tab)
+		} else {
+			s.keep(tx, c, r.tab, &entry{page: page, browser: c.Browser.ID, doc: doc, read: began, unsettled: true}, config)
 		}
-		if doc != nil {
-			s.keep(tx, c, r.tab, &entry{page: page, doc: doc, read: began}, config)
+		if err != nil && r.rereads == 0 {
+			s.readLater(r)
 		}
+		s.settle(tx, r)
 	})
 }
 
 // reads reports whether the config lets pages be read.
 func reads(config config.Config) bool { return config.PageText != settings.TextOff && !config.Unsure }
+
+// Stopped returns why no page is read although the config may allow it, or nil.
+func (s *Service) Stopped() error {
+	config, _ := s.config.Get() // Even with a mistake, it says what is certain.
+	if !config.Unsure {
+		return nil
+	}
+	return fmt.Errorf("no page is being read: %w", config.Mistake)
+}
 
 // docOf returns the text of a page's documents, or nil if there is none or the tab had gone
 // to another page than that of a key.

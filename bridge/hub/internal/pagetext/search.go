@@ -22,20 +22,25 @@ const (
 	retryTime = 30 * time.Second
 	// How long a search, a change, and a tab that is about to go wait for pages to be read.
 	searchWait, changeWait, unloadWait = 2 * time.Second, 20 * time.Second, 300 * time.Millisecond
+	// unloadReads bounds the pages that are read for one close or sleep.
+	unloadReads = 2 * readsAtOnce
 )
 
-// Refresh reads the pages that are shown, and those that are awake and unknown.
+// Refresh reads the pages that are shown, and those that are awake and unknown or changed.
 func (s *Service) Refresh(ctx context.Context, conns []*browsers.Conn) {
-	s.refresh(ctx, conns, searchWait, func(t *model.Tab, since time.Duration) bool { return t.Shown() && since > freshTime })
+	s.refresh(ctx, conns, searchWait, func(t *model.Tab, r *reading) bool {
+		return !r.pending() && (t.Shown() || r.changed) && time.Since(r.began) > freshTime
+	})
 }
 
 // RefreshAll reads every page that is awake, for a change that depends on what they say.
 func (s *Service) RefreshAll(ctx context.Context, conns []*browsers.Conn) {
-	s.refresh(ctx, conns, changeWait, func(*model.Tab, time.Duration) bool { return true })
+	s.awaitRendered(ctx, 2*quietTime, func(r *reading) bool { return slices.Contains(conns, r.conn) })
+	s.refresh(ctx, conns, changeWait, func(*model.Tab, *reading) bool { return true })
 }
 
 func (s *Service) refresh(
-	ctx context.Context, conns []*browsers.Conn, wait time.Duration, stale func(*model.Tab, time.Duration) bool,
+	ctx context.Context, conns []*browsers.Conn, wait time.Duration, stale func(*model.Tab, *reading) bool,
 ) {
 	config, _ := s.config.Get() // Even with a mistake, it says what is certain.
 	var waiting []*reading
@@ -48,10 +53,9 @@ func (s *Service) refresh(
 				}
 				r := s.state.In(tx).tabs[tabKey{c.Browser, t.ID}]
 				switch {
-				case r.pending():
-				case r != nil && r.failed && time.Since(r.began) < retryTime:
+				case r != nil && r.failed && !r.changed && !r.pending() && time.Since(r.began) < retryTime:
 					continue
-				case r == nil || stale(t, time.Since(r.began)) || s.Doc(tx, c.Browser, t) == nil:
+				case r == nil || stale(t, r) || !r.pending() && s.Doc(tx, c.Browser, t) == nil:
 					r = s.ask(tx, c, t, 0)
 				}
 				waiting = append(waiting, r)
@@ -61,12 +65,17 @@ func (s *Service) refresh(
 	s.await(ctx, wait, waiting)
 }
 
-// AwaitReads gives the reads of some tabs that are under way a moment to end.
+// AwaitReads is for tabs that are about to close or sleep. It reads the first few that have
+// changed, and gives all their reads a moment to end.
 func (s *Service) AwaitReads(ctx context.Context, c *browsers.Conn, ids []model.TabID) {
 	var waiting []*reading
 	s.registry.Do(func(tx *browsers.Tx) {
 		for _, id := range ids {
-			if r := s.state.In(tx).tabs[tabKey{c.Browser, id}]; r.pending() {
+			r, t := s.state.In(tx).tabs[tabKey{c.Browser, id}], c.Mirror(tx).Tab(id)
+			if r != nil && r.changed && t != nil && len(waiting) < unloadReads {
+				s.ask(tx, c, t, 0)
+			}
+			if r.pending() {
 				waiting = append(waiting, r)
 			}
 		}
@@ -74,8 +83,9 @@ func (s *Service) AwaitReads(ctx context.Context, c *browsers.Conn, ids []model.
 	s.await(ctx, unloadWait, waiting)
 }
 
-// Read reads some tabs now, and waits for that.
+// Read reads some tabs once they have come to rest, and waits for that.
 func (s *Service) Read(ctx context.Context, c *browsers.Conn, ids []model.TabID) {
+	s.awaitRendered(ctx, renderTime, func(r *reading) bool { return r.conn == c && slices.Contains(ids, r.tab) })
 	var waiting []*reading
 	s.registry.Do(func(tx *browsers.Tx) {
 		for _, t := range c.Mirror(tx).Lookup(ids) {
@@ -85,7 +95,7 @@ func (s *Service) Read(ctx context.Context, c *browsers.Conn, ids []model.TabID)
 	s.await(ctx, changeWait, waiting)
 }
 
-// await waits for reads. What is late is searched as it was known before.
+// await waits for reads. What a late page said before counts as only a part of its text.
 func (s *Service) await(ctx context.Context, timeout time.Duration, waiting []*reading) {
 	if len(waiting) == 0 {
 		return
@@ -95,6 +105,13 @@ func (s *Service) await(ctx context.Context, timeout time.Duration, waiting []*r
 		waiting = slices.DeleteFunc(waiting, func(r *reading) bool { return !r.pending() })
 		return len(waiting) == 0
 	})
+	s.registry.Do(func(tx *browsers.Tx) {
+		for _, r := range waiting {
+			if r.pending() {
+				s.unsettle(tx, r.conn, r.tab)
+			}
+		}
+	})
 }
 
 // Loadable returns the test of whether loading a tab would make its text known, and lose nothing.
@@ -102,7 +119,10 @@ func (s *Service) Loadable() func(*browsers.Tx, *browsers.Conn, *model.Tab) bool
 	config, _ := s.config.Get() // Even with a mistake, it says what is certain.
 	unrecorded := config.Unrecorded()
 	return func(tx *browsers.Tx, c *browsers.Conn, t *model.Tab) bool {
-		if !reads(config) || !mayRead(c, t) || readable(c, t) || plan.InUse(t) || s.Doc(tx, c.Browser, t) != nil {
+		if !reads(config) || !mayRead(c, t) || readable(c, t) || plan.InUse(t) {
+			return false
+		}
+		if e := s.entry(tx, c.Browser, t); e != nil && !e.unsettled {
 			return false
 		}
 		return len(config.NeverRecord) == 0 || !unrecorded(new(pageOf(c.Mirror(tx), t)))
@@ -160,7 +180,7 @@ func (s *Service) Search(r rpc.Request, req wire.SearchRequest) (hits query.Hits
 				add(c.Browser.ID, t.ID, t.Text().Key(), s.Doc(tx, c.Browser, t))
 			}
 		}
-		docs := s.Docs(tx)
+		docs := s.Docs(tx, "")
 		for id, address := range req.Pages {
 			add("", id, model.KeyOf(address), docs[model.KeyOf(address)])
 		}
