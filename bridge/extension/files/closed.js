@@ -2,7 +2,7 @@
 
 import { switchedOff } from "./backup.js";
 import { log } from "./log.js";
-import { caughtUp, onClosed } from "./open.js";
+import { caughtUp, onClosed, saveOpenTabs } from "./open.js";
 import { run } from "./run.js";
 
 const KEY = "closed ";
@@ -66,6 +66,7 @@ export function dropClosed() {
 /** Takes the job up again when the hub has gone. */
 export function noteClosedTabs() {
   hubArchives = false;
+  saveOpenTabs();
   unstored = unstored.filter(doubtful);
   inTurn(store);
 }

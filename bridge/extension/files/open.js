@@ -33,7 +33,8 @@ const loaded = chrome.storage.session.get(null).then((stored) => {
   return [...tabs.keys()];
 });
 
-function save() {
+/** Stores what has changed. */
+export function saveOpenTabs() {
   const ids = [...unsaved];
   unsaved.clear();
   due = false;
@@ -44,7 +45,7 @@ function save() {
 /** @param {number} [id] A tab that has changed. */
 function saveSoon(id) {
   if (id !== undefined) unsaved.add(id);
-  if (!due) setTimeout(save, SAVE_MS);
+  if (!due) setTimeout(saveOpenTabs, SAVE_MS);
   due = true;
 }
 
@@ -162,5 +163,5 @@ export const caughtUp = catchUp().catch((error) => log("error", `reading the ope
 export async function nameWindows(names) {
   await caughtUp;
   places.names = names ?? {};
-  save();
+  saveOpenTabs();
 }
