@@ -106,7 +106,7 @@ func TestLight(t *testing.T) {
 
 func TestTour(t *testing.T) {
 	d := start(t, 96, 24, nil)
-	d.do("G k").do("s").do("p", "Groups by topic").do("j").do("j").do("enter", "Grouped").do("- k k k")
+	d.do("G k").do("s").do("p", "Groups by topic").do("j").do("j").do("enter", "Grouped").do("- G k k")
 	d.do("c", "orange").do("6", "pink").do("d", "stashed").do("P l i s").do("enter", "Lisbon")
 	d.do("f h i n o k i ctrl+t", "hinoki tub").do("esc").do("s").do("c", "to close").do("enter", "Closed").do("u", "Undid")
 	browsertest.Must(t, render.SaveGIF(d.frames, 1, "tour.gif"))

@@ -13,6 +13,8 @@ type node struct {
 	usual float32
 	// boost makes up for how varied its tabs are, which lowers their mean likeness to anything.
 	boost float32
+	// places has the bits of the places that much of it is about.
+	places uint64
 	// searched is set once its neighbours have been queued.
 	searched bool
 }
@@ -21,6 +23,7 @@ type node struct {
 // is the product of their mean vectors, so it needs no table of all pairs.
 type merger struct {
 	nodes []node
+	terms []term
 	queue queue
 	index *index
 	sum   *accumulator
@@ -33,13 +36,14 @@ type merger struct {
 }
 
 func newMerger(a *Analysis) *merger {
-	m := &merger{nodes: make([]node, 0, len(a.pages)+len(a.groups)), sum: newAccumulator(len(a.terms))}
+	m := &merger{nodes: make([]node, 0, len(a.pages)+len(a.groups)), terms: a.terms, sum: newAccumulator(len(a.terms))}
 	for _, p := range a.pages {
 		m.sum.add(p.blended, 1/float32(len(a.pages)))
 	}
 	add := func(sum vector, size float32, group int) {
 		n := node{sum: slices.Clone(sum), size: size, parent: int32(len(m.nodes)), group: group, boost: 1}
 		n.usual = m.sum.dot(sum)
+		m.locate(&n)
 		m.nodes = append(m.nodes, n)
 	}
 	for _, p := range a.pages {
@@ -84,6 +88,10 @@ func (m *merger) consider(i, j int32) {
 	chance := x.usual * y.usual / max(m.usual, usualPrior)
 	chance = min(chance, maxChance*x.size*y.size)
 	likeness := (m.sum.product(x.sum, y.sum) - chanceWeight*chance) / (x.size * y.size) * x.boost * y.boost
+	// Trips to two countries have much in common, and are two projects.
+	if x.places != 0 && y.places != 0 && x.places&y.places == 0 {
+		likeness *= otherPlace
+	}
 	if likeness > m.least {
 		m.queue.push(candidate{likeness: likeness, x: i, y: j, size: x.size + y.size})
 	}
@@ -126,7 +134,23 @@ func (m *merger) merge(i, j int32) {
 	x.group = max(x.group, y.group)
 	x.boost = pow(x.size, sizeBoost)
 	x.searched = false
+	m.locate(x)
 	y.sum = nil
 	y.parent = i
 	m.merges++
+}
+
+func (m *merger) locate(n *node) {
+	least := placeWeight * n.size
+	for _, e := range n.sum {
+		if m.terms[e.term].place != 0 {
+			least = max(least, e.weight/2)
+		}
+	}
+	n.places = 0
+	for _, e := range n.sum {
+		if e.weight >= least {
+			n.places |= m.terms[e.term].place
+		}
+	}
 }

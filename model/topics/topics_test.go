@@ -162,3 +162,14 @@ func TestOpenersThatTheBrowserBeliesDoNotCount(t *testing.T) {
 	tabs[10].Group, tabs[11].Group = 1, 1
 	expect(t, tabs, []string{"Bread"}, "Kyoto[0 4 7] Postgres[1 5 9] +Bread[3 8]")
 }
+
+func TestTripsToTwoCountriesStayApart(t *testing.T) {
+	tabs := browser("Flights to Osaka", "Kyoto hotels for a short trip", "Kyoto travel itinerary",
+		"Flights to Lisbon", "Lisbon hotels for a short trip", "Sintra travel itinerary", "Porto travel guide")
+	tabs[0].Group, tabs[1].Group = 1, 1
+	for _, p := range topics.Analyze(tabs, []string{"Holiday"}).Propose(0) {
+		if members := indexes(p.Members); (members[0] < 3) != (members[len(members)-1] < 3) || p.Into != 0 && members[0] >= 3 {
+			t.Errorf("%s is to get %v", p.Title, members)
+		}
+	}
+}

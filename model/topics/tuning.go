@@ -65,6 +65,9 @@ const (
 	usualPrior = 0.05
 	// A cluster's likeness to others grows with its size to the power sizeBoost.
 	sizeBoost = 0.06
+	// A cluster is about a place that has placeWeight in its mean. Its likeness to one about others counts by otherPlace.
+	placeWeight = 0.04
+	otherPlace  = 0.3
 )
 
 // Which tabs of a cluster are proposed, by their mean likeness to the others.

@@ -25,6 +25,8 @@ type term struct {
 	text string
 	// tabs counts the tabs that have it.
 	tabs int32
+	// place is a bit of its own for a subject that is a place, and else 0.
+	place uint64
 }
 
 // word is what one spelling of a word stands for.
@@ -50,6 +52,7 @@ type vocabulary struct {
 	others    map[termKey]int32
 	spellings map[string]word
 	meanings  vector
+	places    int
 }
 
 func newVocabulary(tabs int) *vocabulary {
@@ -117,7 +120,12 @@ func (v *vocabulary) define(spelling string, pair bool) word {
 	v.meanings = append(v.meanings, entry{id, tierWeight(known.Tier)})
 	for _, subject := range known.Subjects {
 		share := 1 / float32(len(known.Subjects))
-		v.meanings = append(v.meanings, entry{v.id(subjectTerm, subject.Name), share * subjectWeight})
+		about := v.id(subjectTerm, subject.Name)
+		v.meanings = append(v.meanings, entry{about, share * subjectWeight})
+		if subject.Place && v.terms[about].place == 0 {
+			v.terms[about].place = 1 << v.places
+			v.places++
+		}
 		if subject.Broader != nil {
 			v.meanings = append(v.meanings, entry{v.id(subjectTerm, subject.Broader.Name), share * broaderWeight})
 		}

@@ -34,6 +34,8 @@ type Subject struct {
 	Name string
 	// Broader is the subject that this one is a part of, or nil.
 	Broader *Subject
+	// Place says that it is somewhere to go.
+	Place bool
 }
 
 // Entry is what is known of a word.
@@ -122,7 +124,8 @@ func parseSubjects(entries map[string]Entry, text string) {
 		}
 		if heading, rest, ok := strings.Cut(line, ":"); ok {
 			name, broader, _ := strings.Cut(heading, " > ")
-			byName[name] = &Subject{Name: name, Broader: byName[broader]}
+			name, place := strings.CutPrefix(name, "@")
+			byName[name] = &Subject{Name: name, Broader: byName[broader], Place: place}
 			only = []*Subject{byName[name]}
 			line = rest
 		}
