@@ -54,7 +54,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
         hub-4:
           list-mode: lax
-          files: ["**/hub/internal/autotidy/*", "**/hub/internal/backup/*", "**/hub/internal/watch/*"]
+          files: ["**/hub/internal/autotidy/*", "**/hub/internal/backup/*", "**/hub/internal/watch/*", "**/hub/internal/drive/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
@@ -63,6 +63,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/drive$
         hub-3:
           list-mode: lax
           files: ["**/hub/internal/act/*", "**/hub/internal/page/*", "**/hub/internal/list/*"]
@@ -74,6 +75,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/drive$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/act$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/page$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/list$
@@ -88,6 +90,7 @@ linters:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/autotidy$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/backup$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/watch$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/drive$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/act$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/page$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/list$

@@ -33,6 +33,12 @@ func (c *Client) EvalAt(ctx context.Context, tab model.TabID, origin, expression
 	return ask(ctx, c, wire.OpEval, wire.EvalRequest{PageRequest: page, Expression: expression, Timeout: timeLeft(ctx)})
 }
 
+// Drive does one action in a page: it takes a snapshot or a screenshot, clicks, fills, presses
+// a key, navigates, waits or answers a dialog. It does not show the tab.
+func (c *Client) Drive(ctx context.Context, action wire.Drive) (wire.Driven, error) {
+	return ask(ctx, c, wire.OpDrive, wire.DriveRequest{Target: c.target, Drive: action})
+}
+
 // CDP sends one DevTools protocol command to a tab. Params may be nil.
 // Deadlines work as for Call.
 func (c *Client) CDP(ctx context.Context, tab model.TabID, method string, params any) (json.RawMessage, error) {

@@ -24,6 +24,7 @@ func (b *Browser) SetExtras(id TabID, extras Extras) {
 	claim, held := b.Notes.Claims[t.ID]
 	sessionsOwn := held && !claim.Adopted
 	t.Edited = extras.TypedBy == "person" || extras.TypedBy != "" && !sessionsOwn
+	t.TypedByHand = extras.TypedBy == "person"
 	t.Restored = extras.Restored
 	t.Opened = cmp.Or(t.Opened, extras.Opened)
 	t.Opener = cmp.Or(t.Opener, extras.Opener)

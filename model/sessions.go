@@ -9,6 +9,8 @@ type Claim struct {
 	Order int `json:"order,omitempty"`
 	// AutoMuted marks a tab that is muted only because it opened in the background.
 	AutoMuted bool `json:"hushed,omitempty"`
+	// Driven marks a tab in which the session has acted, so that its page may ask before it is left.
+	Driven bool `json:"driven,omitempty"`
 	// Site is the host that the tab was on when it was lent.
 	Site string `json:"site,omitempty"`
 	// ReturnPlace is set for a tab that was moved in order to be lent.
@@ -40,9 +42,10 @@ type Place struct {
 
 // Session is a named owner of tabs. Which tabs it holds is in Notes.Claims.
 type Session struct {
-	// Current is the tab that it last opened, adopted or switched to. It may have
-	// gone since; own.Current has the answer then.
+	// Current is the tab that it last showed, adopted or followed a popup to, and Earlier the one
+	// before. They may have gone since; own.Current has the answer then.
 	Current TabID        `json:"current,omitempty"`
+	Earlier TabID        `json:"earlier,omitempty"`
 	Group   ManagedGroup `json:"group"`
 	// Agent identifies the agent that last worked in it, and Attended says that
 	// one is connected.

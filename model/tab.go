@@ -51,6 +51,8 @@ type Tab struct {
 	Opener TabID   `json:"opener,omitempty"`
 	// Edited says that its page holds text that was typed and not yet sent.
 	Edited bool `json:"edited"`
+	// TypedByHand says that the person typed some of that, and not only a script. Only the hub knows.
+	TypedByHand bool `json:"-"`
 	// Restored is the page that it was reopened for, until the person uses it.
 	Restored *Page `json:"restored,omitempty"`
 

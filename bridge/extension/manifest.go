@@ -46,7 +46,7 @@ func manifest(s settings.Setup) map[string]any {
 	if !s.NoPages {
 		m["host_permissions"] = []string{"<all_urls>"}
 		m["content_scripts"] = []map[string]any{{
-			"js": []string{"fields.js"}, "matches": []string{"<all_urls>"}, "run_at": "document_start",
+			"js": []string{"guard.js", "fields.js"}, "matches": []string{"<all_urls>"}, "run_at": "document_start",
 			"all_frames": true, "match_about_blank": true, "match_origin_as_fallback": true,
 		}}
 	}

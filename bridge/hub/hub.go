@@ -21,6 +21,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/backup"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/drive"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/find"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/list"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/native"
@@ -143,7 +144,8 @@ func (h *hub) startParts() {
 	h.actions = act.New(h.registry, h.Paths, h.backups, h.texts)
 	h.finder = find.New(h.registry, h.Paths, config, h.texts, closed, h.backups, h.actions)
 	h.projects = project.Start(h.registry, h.Paths, h.actions, h.texts)
-	h.sessions = session.Start(h.registry, h.actions, h.calls, h.pages, h.watches, config)
+	driver := drive.New(h.registry, h.pages)
+	h.sessions = session.Start(h.registry, h.actions, h.calls, h.pages, h.watches, driver, config)
 	h.agents = agent.New(h.registry, h.actions, h.sessions, h.calls, h.pages, h.watches, h.texts, h.finder)
 	tidier := autotidy.Start(h.registry, h.actions, config)
 
@@ -158,6 +160,7 @@ func (h *hub) startParts() {
 		h.projects.Observer(),
 		h.watches.Observer(),
 		h.pages.Observer(),
+		driver.Observer(),
 		h.agents.Observer(),
 		h.sessions.Observer(),
 	)

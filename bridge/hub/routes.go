@@ -40,10 +40,11 @@ func (h *hub) routes() rpc.Table {
 
 		rpc.Handle(wire.OpPresence, h.calls.Presence),
 		rpc.Handle(wire.OpPeek, h.pages.Peek),
-		// These three can open tabs, which are then the target's session's.
+		// These four can open tabs, which are then the target's session's.
 		rpc.Handle(wire.OpCall, h.sessions.Call),
 		rpc.Handle(wire.OpEval, h.sessions.Eval),
 		rpc.Handle(wire.OpCDP, h.sessions.CDP),
+		rpc.Handle(wire.OpDrive, h.sessions.Drive),
 
 		rpc.Handle(wire.OpWatch, h.watches.Open),
 		rpc.Handle(wire.OpReadWatch, h.watches.Read),
@@ -69,6 +70,7 @@ func (h *hub) agentRoutes(a *agent.Agent) rpc.Table {
 		rpc.Handle(wire.OpFind, a.Find),
 		rpc.Handle(wire.OpPeek, a.Peek),
 		rpc.Handle(wire.OpEval, a.Eval),
+		rpc.Handle(wire.OpDrive, a.Drive),
 		rpc.Handle(wire.OpWatch, a.Watch),
 		// Only a client's own watches can be named.
 		rpc.Handle(wire.OpReadWatch, h.watches.Read),

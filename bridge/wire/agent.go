@@ -47,7 +47,7 @@ type Verb string
 const (
 	ListTabs    Verb = "list"
 	HeldTabs    Verb = "held"     // ListTabs without the others
-	OpenTab     Verb = "open"     // URL, Activate, Wait
+	OpenTab     Verb = "open"     // URL, Activate, Wait, Parsed
 	SwitchTab   Verb = "switch"   // Tab
 	CloseTab    Verb = "close"    // Tab
 	RequestTab  Verb = "request"  // Text, the reason
@@ -64,9 +64,11 @@ type Act struct {
 	URL      string        `json:"url,omitempty"`
 	Activate bool          `json:"activate,omitempty"`
 	Wait     time.Duration `json:"wait,omitempty"`
-	Text     string        `json:"text,omitempty"`
-	Keep     []model.TabID `json:"keep,omitempty"`
-	Intent   intent.Intent `json:"intent"`
+	// Parsed ends the wait once the document is whole, before its images and frames have loaded.
+	Parsed bool          `json:"parsed,omitempty"`
+	Text   string        `json:"text,omitempty"`
+	Keep   []model.TabID `json:"keep,omitempty"`
+	Intent intent.Intent `json:"intent"`
 }
 
 // AgentView is all that an agent may know of the browser after an Act.

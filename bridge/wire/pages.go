@@ -41,6 +41,8 @@ type Page struct {
 	Text     string    `json:"text"`
 	Headings []Heading `json:"headings"`
 	Links    []Link    `json:"links"`
+	// Type is the document's MIME type.
+	Type string `json:"type,omitempty"`
 	// Truncated says that the page has more than is given here.
 	Truncated bool `json:"truncated,omitempty"`
 }

@@ -37,6 +37,8 @@ const (
 	SourceCDP Source = "cdp"
 	// SourceConsole is a tab's console.
 	SourceConsole Source = "console"
+	// SourceNetwork is a tab's requests: method, URL, type, and status or failure.
+	SourceNetwork Source = "network"
 	// SourceLogs is the extension's own log.
 	SourceLogs Source = "logs"
 )
@@ -52,7 +54,7 @@ type WatchSpec struct {
 	Events []string `json:"events,omitempty"`
 	// Args follow the listener in addListener: Chrome's own filters.
 	Args []json.RawMessage `json:"args,omitempty"`
-	// Tab is the tab of SourceCDP and SourceConsole.
+	// Tab is the tab of SourceCDP, SourceConsole and SourceNetwork.
 	Tab model.TabID `json:"tabId,omitempty"`
 	// Buffer is how many entries to retain; by default the config's watch_buffer.
 	Buffer int `json:"buffer,omitempty"`

@@ -45,11 +45,15 @@ func Holds(b *model.Browser, name string, id model.TabID) bool {
 	return ok && claim.Session == name
 }
 
-// Current returns the session's current tab: its newest once the one that it
-// chose has gone, and 0 if it has none.
+// Current returns the session's current tab. Once the one that it chose has gone, that is the one
+// before, or else its newest. It is 0 if it has none.
 func Current(b *model.Browser, name string) model.TabID {
-	if s := b.Notes.Sessions[name]; s != nil && Holds(b, name, s.Current) {
-		return b.Follow(s.Current)
+	if s := b.Notes.Sessions[name]; s != nil {
+		for _, id := range []model.TabID{s.Current, s.Earlier} {
+			if Holds(b, name, id) {
+				return b.Follow(id)
+			}
+		}
 	}
 	if tabs := Held(b, name); len(tabs) > 0 {
 		return tabs[len(tabs)-1].ID
@@ -97,9 +101,19 @@ func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 			Allow(s, claim.Site)
 		}
 	}
+	if claim.Adopted || Current(b, claim.Session) == 0 {
+		MakeCurrent(b, claim.Session, t.ID)
+	}
 	b.Notes.Claim(t.ID, claim)
-	s.Current = t.ID
 	return true
+}
+
+// MakeCurrent makes a tab a session's current one.
+func MakeCurrent(b *model.Browser, name string, id model.TabID) {
+	if before := Current(b, name); before != id {
+		b.Notes.NeedSession(name).Earlier = before
+	}
+	b.Notes.NeedSession(name).Current = id
 }
 
 // ClearAutoMuted clears a claim's AutoMuted, because someone has muted or unmuted the tab on

@@ -5,6 +5,7 @@ import { making } from "./asleep.js";
 import { copies, handOver } from "./backup.js";
 import { call, find } from "./calls.js";
 import { closed, dropClosed } from "./closed.js";
+import { drive } from "./drive.js";
 import { inherit as inheritExtras, isFresh, onExtras, summaries } from "./extras.js";
 import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
@@ -64,7 +65,7 @@ export function serve(send) {
     await chrome.runtime.getPlatformInfo();
   }
 
-  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, extras, inherit, asleep, copies, handOver, text, closed, dropClosed, nameWindows, ping() {} }));
+  const ops = new Map(Object.entries({ about, newID, call, has, watch, unwatch, page: runInPage, drive, extras, inherit, asleep, copies, handOver, text, closed, dropClosed, nameWindows, ping() {} }));
 
   return {
     /** @type {(header: Header, body: unknown) => Promise<void>} */

@@ -13,14 +13,32 @@ function peek() {
   };
   /** @param {HTMLElement | null} element */
   // biome-ignore lint/performance/useDomNodeTextContent: only innerText leaves out what is hidden.
-  const seen = (element) => element?.innerText;
+  const ownText = (element) => element?.innerText;
+  /** @type {(root: Document | ShadowRoot) => Element[]} */
+  const elementsIn = (root) => Array.from(root.querySelectorAll("*")).flatMap((element) => (element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element));
+  const elements = elementsIn(document);
+  // The text of these is partly in shadow roots or slots, which innerText leaves out.
+  const composed = new Set();
+  for (const element of elements.filter((one) => one.shadowRoot || one instanceof HTMLSlotElement)) {
+    for (let node = /** @type {Element | null} */ (element); node && !composed.has(node); node = node.parentElement) composed.add(node);
+  }
+  /** @type {(node: Node | null) => string | undefined} */
+  const seen = (node) => {
+    if (node instanceof Text) return node.data.replace(/\s+/g, " ");
+    if (!(node instanceof HTMLElement)) return undefined;
+    const { display } = getComputedStyle(node);
+    if (display === "none") return "";
+    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    const text = composed.has(node) ? Array.from(assigned.length > 0 ? assigned : (node.shadowRoot ?? node).childNodes, seen).join("") : ownText(node);
+    return node.localName === "br" || !/^(inline|contents)/.test(display) ? `\n${text}\n` : text;
+  };
   /** @type {(element: HTMLElement) => string} */
-  const label = (element) => cut((seen(element) || element.ariaLabel || "").replace(/\s+/g, " ").trim(), maxLabel);
+  const label = (element) => cut((seen(element)?.trim() || element.ariaLabel || "").replace(/\s+/g, " ").trim(), maxLabel);
   /** @type {(selector: string) => HTMLElement[]} */
   const shown = (selector) => {
     const found = [];
-    for (const element of document.querySelectorAll(selector)) {
-      if (!(element instanceof HTMLElement) || !element.checkVisibility({ checkVisibilityCSS: true })) continue;
+    for (const element of elements) {
+      if (!(element instanceof HTMLElement) || !element.matches(selector) || !element.checkVisibility({ checkVisibilityCSS: true })) continue;
       if (found.length === maxItems) {
         truncated = true;
         break;
@@ -34,6 +52,7 @@ function peek() {
     title: cut(document.title, maxURL),
     url: location.href,
     origin: location.origin,
+    type: document.contentType,
     text: cut(text.replace(/\n{3,}/g, "\n\n").trim(), maxText),
     headings: shown("h1, h2, h3, h4, h5, h6").map((h) => ({ level: Number(h.tagName[1]), text: label(h) })),
     links: shown("a[href]").map((a) => ({ text: label(a), url: cut(/** @type {HTMLAnchorElement} */ (a).href, maxURL) })),

@@ -70,7 +70,7 @@ async function watchOpenPages() {
   for (const { id: tabId = 0 } of await chrome.tabs.query({ discarded: false })) {
     unwatched.add(tabId);
     // A frozen page runs it when it thaws, and some pages never allow it.
-    const ran = chrome.scripting.executeScript({ target: { tabId, allFrames: true }, files: ["fields.js"], injectImmediately: true });
+    const ran = chrome.scripting.executeScript({ target: { tabId, allFrames: true }, files: ["guard.js", "fields.js"], injectImmediately: true });
     Promise.allSettled([ran]).then(() => {
       unwatched.delete(tabId);
       update(tabId, (extras) => delete extras.typed?.[INHERITED]);

@@ -15,10 +15,10 @@ import (
 )
 
 func (a *app) callCommands() []*cobra.Command {
-	return []*cobra.Command{
+	return slices.Concat([]*cobra.Command{
 		a.watchCommand(), a.callCommand(), a.describeCommand(),
 		a.peekCommand(), a.evalCommand(), a.cdpCommand(), a.consoleCommand(), a.logsCommand(), a.doctorCommand(),
-	}
+	}, a.driveCommands())
 }
 
 // timed adds --timeout to a command whose RunE is set.

@@ -43,6 +43,7 @@ func Serve(ctx context.Context, hub *bridge.Client, agent wire.Agent, in io.Read
 	go s.hub.Attend(ctx)
 	s.tabTools()
 	s.pageTools()
+	s.driveTools()
 	s.watchTools()
 	if agent.Level != wire.OwnTabs {
 		s.organizeTools()

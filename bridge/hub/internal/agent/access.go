@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"fmt"
+
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
@@ -68,6 +70,9 @@ func (a *Agent) readableOrigin(tx *browsers.Tx, m *model.Browser, id model.TabID
 	t, err := a.heldTab(tx, m, id)
 	if err != nil {
 		return "", err
+	}
+	if t.Address() == "" {
+		return "", model.Unreadable(fmt.Sprintf("tab %d", id), "it is still loading")
 	}
 	origin := own.Origin(t.Address())
 	if a.access(tx, m, subjectOf(t)) < readable {

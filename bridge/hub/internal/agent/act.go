@@ -103,10 +103,15 @@ func (a *Agent) changeTab(r rpc.Request, b *browsers.Browser, kind intent.Kind, 
 		p.Label += " for " + name
 		if kind == intent.Focus {
 			p.Raise = 0 // The person may be typing in another program.
-			m.Notes.NeedSession(name).Current = t.ID
+			own.MakeCurrent(m, name, t.ID)
 			c.Browser.NotesChanged(tx)
 		}
 		return []*act.Part{p}, err
+	}
+	if kind == intent.Close {
+		defer a.service.sessions.LetLeave(r, b, func(tx *browsers.Tx, tab model.TabID, claim model.Claim) bool {
+			return tab == id && claim.Session == a.state.In(tx).session
+		})()
 	}
 	_, err := a.service.actions.Perform(r, b.ID, action)
 	return err

@@ -15,6 +15,9 @@ import (
 
 func (a *Agent) open(r rpc.Request, b *browsers.Browser, req wire.Act) (model.TabID, error) {
 	address, err := model.ParseAddress(cmp.Or(req.URL, "about:blank"))
+	if err == nil {
+		err = a.checkRoom(b)
+	}
 	if err == nil && address != "about:blank" {
 		err = a.getConsent(r, b, address)
 	}
@@ -25,11 +28,25 @@ func (a *Agent) open(r rpc.Request, b *browsers.Browser, req wire.Act) (model.Ta
 	target := wire.Target{Browser: b.ID}
 	a.service.registry.Do(func(tx *browsers.Tx) { target.Session = a.state.In(tx).session })
 	in := intent.Intent{URLs: []string{address}, Background: !req.Activate, WaitLoad: req.Wait}
+	if req.Parsed {
+		in.WaitLoad = 0
+	}
 	outcome, err := a.service.sessions.Borrow(r, wire.DoRequest{Target: target, Intent: in})
 	if len(outcome.Tabs) == 0 {
 		return 0, err
 	}
+	if err == nil && req.Wait > 0 && address != "about:blank" {
+		err = a.service.sessions.StartWork(r, target, outcome.Tabs[0], req.Wait)
+	}
 	return outcome.Tabs[0], err
+}
+
+// checkRoom refuses if the session has no room for another tab.
+func (a *Agent) checkRoom(b *browsers.Browser) error {
+	limit, err := a.service.sessions.TabLimit()
+	return a.service.registry.Try(func(tx *browsers.Tx) error {
+		return cmp.Or(err, own.Room(b.Mirror(tx), a.state.In(tx).session, 1, limit))
+	})
 }
 
 // consent is how things stand with an address that the agent wants to open.
@@ -38,15 +55,12 @@ type consent struct {
 	allowed, denied bool
 }
 
-// checkConsent also refuses if the session has no room for another tab.
 func (a *Agent) checkConsent(b *browsers.Browser, address string) (c consent, err error) {
-	limit, err := a.service.sessions.TabLimit()
 	a.service.registry.Do(func(tx *browsers.Tx) {
 		m, state := b.Mirror(tx), a.state.In(tx)
 		c = consent{state.session, a.siteAllowed(tx, m, address), state.denied[model.Host(address)]}
-		err = cmp.Or(err, own.Room(m, state.session, 1, limit))
 	})
-	return c, err
+	return c, nil
 }
 
 // getConsent returns once the agent may open an address, asking the person if need be.

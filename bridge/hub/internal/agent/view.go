@@ -41,6 +41,8 @@ func (a *Agent) row(tx *browsers.Tx, m *model.Browser, t *model.Tab) wire.AgentT
 	case a.access(tx, m, subjectOf(t)) >= listed:
 		row.Title = t.Text().Title
 		row.URL = t.Text().URL
+	case t.Address() == "":
+		row.Status = "loading"
 	case t.Address() == "about:blank":
 		row.URL = t.Address()
 	default:

@@ -27,6 +27,10 @@ const (
 	PageGone
 	// Navigated means that the document that a script ran in has gone.
 	Navigated
+	// DocumentGone means the same of one of the extension's own functions.
+	DocumentGone
+	// ForeignFrame means that the page has a frame of another extension.
+	ForeignFrame
 )
 
 // phrases are in lower case.
@@ -37,6 +41,8 @@ var phrases = map[Kind][]string{
 	ErrorPage:    {"showing error page"},
 	PageGone:     {"closed", "removed", "detached", "not attached", "no tab", "destroyed", "no answer"},
 	Navigated:    {"context", "navigated"},
+	DocumentGone: {"no document with id", "was removed", "no frame with id", "the page gave no answer", "back/forward cache"},
+	ForeignFrame: {"url of different extension"},
 }
 
 // Is reports whether err is a failure of this kind.

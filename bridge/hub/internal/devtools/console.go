@@ -95,3 +95,25 @@ func format(args []Object) string {
 	}
 	return text.String()
 }
+
+// Repeats knows the lines that a page writes again when it comes back from the browser's cache.
+type Repeats struct{ lines map[repeated]bool }
+
+type repeated struct {
+	time int64
+	text string
+}
+
+// Expect notes the lines of a page that has been left.
+func (r *Repeats) Expect(lines []wire.Entry) {
+	const most = 10_000
+	if r.lines == nil || len(r.lines) > most {
+		r.lines = map[repeated]bool{}
+	}
+	for _, line := range lines {
+		r.lines[repeated{line.Time, line.Text}] = true
+	}
+}
+
+// Has reports whether a line has been told before.
+func (r *Repeats) Has(line wire.Entry) bool { return r.lines[repeated{line.Time, line.Text}] }

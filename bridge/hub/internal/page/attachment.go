@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 	"time"
@@ -45,6 +46,13 @@ type attachmentState struct {
 	origins     devtools.Origins
 	// topFrame is the id of the top frame, once known.
 	topFrame string
+	// dialog is the one that the page shows, and leaving has a beforeunload accepted at once.
+	dialog  *wire.Dialog
+	leaving bool
+	// foreground and network say that Foreground and FollowNetwork have been called.
+	foreground, network bool
+	requests            devtools.Requests
+	repeats             devtools.Repeats
 }
 
 type debuggee struct {
@@ -91,6 +99,7 @@ func (s *Service) newAttachment(c *browsers.Conn, id model.TabID) *Attachment {
 		console:     watchbuf.New(consoleBacklog),
 		worlds:      devtools.Worlds{},
 		origins:     devtools.Origins{},
+		requests:    devtools.Requests{},
 	})
 	attaching := c.Send("debugger.attach", debuggee{Tab: id}, "1.3")
 	s.registry.Go(func() { a.start(attaching) })
@@ -123,6 +132,33 @@ func (a *Attachment) noteTopFrame(frameTree []byte) string {
 		a.service.registry.Do(func(tx *browsers.Tx) { a.state.In(tx).topFrame = id })
 	}
 	return id
+}
+
+// Foreground has the page draw and run its timers as if it were in front, until the debugger comes off.
+func (a *Attachment) Foreground(ctx context.Context) error {
+	on := func(state *attachmentState) *bool { return &state.foreground }
+	return a.switchOn(ctx, on, "Emulation.setFocusEmulationEnabled", map[string]bool{"enabled": true})
+}
+
+// FollowNetwork has subscribers hear of the page's requests.
+func (a *Attachment) FollowNetwork(ctx context.Context) error {
+	on := func(state *attachmentState) *bool { return &state.network }
+	return a.switchOn(ctx, on, "Network.enable", map[string]int{"maxPostDataSize": 1})
+}
+
+// switchOn sends a command unless it has been sent. The page answers in order, so it is in
+// force for whoever has an answer after it.
+func (a *Attachment) switchOn(ctx context.Context, on func(*attachmentState) *bool, method string, params any) error {
+	if err := a.awaitAttached(ctx); err != nil {
+		return err
+	}
+	a.service.registry.Do(func(tx *browsers.Tx) {
+		if sent := on(a.state.In(tx)); !*sent {
+			*sent = true
+			a.send(method, params).Abandon()
+		}
+	})
+	return nil
 }
 
 // Release counts one user less. The debugger comes off a while after the last.

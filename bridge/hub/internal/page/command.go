@@ -63,3 +63,18 @@ func (a *Attachment) Run(ctx context.Context, timeout time.Duration, method stri
 	}
 	return chromeerr.Unwrap(err)
 }
+
+// RunAll sends commands that are all of one method without waiting in between.
+func (a *Attachment) RunAll(ctx context.Context, method string, params []map[string]any) (err error) {
+	var sent []*wire.Pending
+	for _, p := range params {
+		sent = append(sent, a.send(method, p))
+	}
+	for _, pending := range sent {
+		if err == nil {
+			_, err = runner.Wait(ctx, pending, wire.CallTimeout)
+		}
+		pending.Abandon()
+	}
+	return err
+}

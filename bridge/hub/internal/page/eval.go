@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -20,15 +21,22 @@ type document struct{ world, url, origin string }
 
 // Eval answers wire.OpEval.
 func (s *Service) Eval(r rpc.Request, req wire.EvalRequest) (out wire.Evaluation, err error) {
-	err = s.withDebugger(r, req.Browser, req.Tab, req.Timeout, func(a *Attachment) error {
-		doc, err := a.document(r)
+	err = s.withDebugger(r, req.Browser, req.Tab, req.Timeout, func(a *Attachment) (err error) {
+		ctx, stop := a.UntilDialog(r)
+		defer stop()
+		defer func() {
+			if err != nil {
+				err = cmp.Or(s.checkDialog(a.conn, a.tab), err)
+			}
+		}()
+		doc, err := a.document(ctx)
 		if err != nil {
 			return err
 		}
 		if err := checkOrigin(req.PageRequest, doc.origin); err != nil {
 			return err
 		}
-		value, err := a.evaluate(r, doc, req)
+		value, err := a.evaluate(ctx, doc, req)
 		if err == nil {
 			out = wire.Evaluation{Value: value.JSON(), Type: value.Type, URL: doc.url}
 		}

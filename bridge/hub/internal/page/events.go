@@ -8,12 +8,14 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/watchbuf"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/own"
 )
 
 // Subscriber hears what happens on an attached tab. Any field but Detached may be nil.
 type Subscriber struct {
-	// Event gets each DevTools event, and Console each line of the console.
-	Event, Console func(*browsers.Tx, wire.Entry)
+	// Event gets each DevTools event, Console each line of the console, Request each request that has
+	// been answered or has failed, and Navigated each new document of the top frame.
+	Event, Console, Request, Navigated func(*browsers.Tx, wire.Entry)
 	// Detached is told why the debugger has come off the tab.
 	Detached func(tx *browsers.Tx, reason string)
 }
@@ -61,19 +63,34 @@ func (a *Attachment) onEvent(tx *browsers.Tx, method string, e wire.NativeEvent)
 	if state.worlds.Follow(method, params) {
 		tx.Notify()
 	}
+	a.followDialog(tx, method, params)
 	if method == devtools.Cleared {
+		state.repeats.Expect(state.console.Entries())
 		state.console = watchbuf.New(consoleBacklog)
-	}
-	line, isLine := devtools.Console(method, params, state.origins)
-	line.Tab = a.tab
-	if isLine {
-		state.console.Add(line)
 	}
 	event := wire.Entry{Event: method, Args: []json.RawMessage{params}, Time: e.Time, Tab: a.tab}
 	event.Origin = state.worlds[state.topFrame].Origin
+	line, isLine := devtools.Console(method, params, state.origins)
+	line.Tab = a.tab
+	if line.Event == devtools.BrowserMessage {
+		line.Origin = event.Origin
+	}
+	if isLine {
+		state.console.Add(line)
+		isLine = !state.repeats.Has(line)
+	}
+	request, isRequest := state.requests.Follow(method, params)
+	request.Tab, request.Time = a.tab, e.Time
+	address, navigated := devtools.Navigated(method, params)
 	for s := range state.subscribers {
 		if s.Console != nil && isLine {
 			s.Console(tx, line)
+		}
+		if s.Request != nil && isRequest {
+			s.Request(tx, request)
+		}
+		if s.Navigated != nil && navigated {
+			s.Navigated(tx, wire.Entry{Event: method, Time: e.Time, Tab: a.tab, Origin: own.Origin(address)})
 		}
 		if s.Event != nil {
 			s.Event(tx, event)

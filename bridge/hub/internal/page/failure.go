@@ -52,6 +52,11 @@ func unreadable(t *model.Tab, reason string) error {
 	return model.Unreadable(intent.Name([]*model.Tab{t}), reason)
 }
 
+// Explain says why a page gave no answer to something that only reads.
+func (a *Attachment) Explain(ctx context.Context, err error) error {
+	return explainFailure(ctx, a.conn, a.tab, err)
+}
+
 // explainFailure says why a page gave no answer to something that only reads.
 func explainFailure(ctx context.Context, c *browsers.Conn, id model.TabID, err error) error {
 	code := model.CodeOf(err)
@@ -73,6 +78,8 @@ func explainFailure(ctx context.Context, c *browsers.Conn, id model.TabID, err e
 			err = checkAwake(t)
 		case code == model.OutcomeUnknown:
 			err = unreadable(t, "it does not answer; it may be hung or showing a dialog")
+		case chromeerr.Is(err, chromeerr.ForeignFrame):
+			err = unreadable(t, "another extension, such as a password manager, has put a frame into it, so the browser refuses the debugger")
 		case chromeerr.Is(err, chromeerr.ErrorPage):
 			err = unreadable(t, "it shows an error page")
 		default:

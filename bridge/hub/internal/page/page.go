@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
@@ -51,13 +53,28 @@ func (s *Service) Peek(r rpc.Request, req wire.PageRequest) (wire.Page, error) {
 		return wire.Page{}, err
 	}
 	var page wire.Page
+	if err := s.checkDialog(c, id); err != nil {
+		return wire.Page{}, err
+	}
 	if err := runFunction(r, c, id, "peek", &page); err != nil {
 		return wire.Page{}, err
 	}
 	if err := checkOrigin(req, page.Origin); err != nil {
 		return wire.Page{}, err
 	}
+	if page.Text == "" && (page.Title == "" || !strings.Contains(page.Type, "html") && page.Type != "") || page.Type == "application/pdf" {
+		return wire.Page{}, NoText(id, page.Type)
+	}
 	return page, nil
+}
+
+// NoText is the error for a document of a MIME type in which there is nothing to read.
+func NoText(id model.TabID, mimeType string) error {
+	reason := "it has no text"
+	if mimeType == "application/pdf" {
+		reason = "it is a PDF, whose text the browser keeps to itself"
+	}
+	return model.Unreadable(fmt.Sprintf("tab %d", id), reason+"; a screenshot may show it")
 }
 
 // Probe says why a tab's page cannot be read, by trying.

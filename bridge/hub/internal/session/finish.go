@@ -45,6 +45,11 @@ func (s *Service) Finish(r rpc.Request, req wire.FinishRequest) (own.Report, err
 		a.Label = "Finished " + name + ": " + report.String()
 		return parts, err
 	}
+	for _, c := range conns {
+		defer s.LetLeave(r, c.Browser, func(_ *browsers.Tx, id model.TabID, claim model.Claim) bool {
+			return !req.DryRun && claim.Session == name && !slices.Contains(req.Keep, id)
+		})()
+	}
 	_, err = s.actions.Perform(r, req.Browser, a)
 	if req.DryRun || len(held) == 0 {
 		return report, err

@@ -11,7 +11,7 @@ import (
 
 // Observer follows what other people do to sessions' tabs and groups.
 func (s *Service) Observer() browsers.Observer {
-	return browsers.Observer{After: s.observe, Synced: s.synced}
+	return browsers.Observer{Before: s.noteArrival, After: s.observe, Synced: s.synced, NotesChanged: s.endWork}
 }
 
 func (s *Service) observe(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) {

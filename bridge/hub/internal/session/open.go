@@ -76,6 +76,9 @@ func (s *Service) claimOpened(b *browsers.Browser, name string, a *act.Action, n
 	return b.EditNotes(func(tx *browsers.Tx, m *model.Browser) {
 		for _, t := range m.Lookup(a.Outcome.Tabs) {
 			s.claim(tx, b, t.ID, model.Claim{Session: name, AutoMuted: t.MutedInfo.Muted})
+			if t.Active {
+				own.MakeCurrent(m, name, t.ID)
+			}
 		}
 		if newGroup && len(a.Outcome.Groups) == 1 {
 			own.Manage(m, name, a.Outcome.Groups[0])

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/drive"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -14,15 +15,11 @@ import (
 	"github.com/tabtiller/tabtiller/model/own"
 )
 
-// popupEvent says which page opened a tab, also when that tab is in a popup window.
-const popupEvent = "webNavigation.onCreatedNavigationTarget"
-
-// script is one eval or cdp call of a session.
+// script is one eval, cdp call or page action. Its session is "" if it has none.
 type script struct {
 	conn    *browsers.Conn
 	session string
 	tab     model.TabID
-	limit   int
 	popups  browsers.Guarded[popups]
 }
 
@@ -36,7 +33,7 @@ type popups struct {
 
 // Eval answers wire.OpEval. A session gets the popups that its script opens.
 func (s *Service) Eval(r rpc.Request, req wire.EvalRequest) (value wire.Evaluation, err error) {
-	err = s.claimingPopups(r, req.Target, req.Tab, func() (err error) {
+	_, err = s.runScript(r, req.Target, req.Tab, func(*script) (err error) {
 		value, err = s.pages.Eval(r, req)
 		return err
 	})
@@ -45,31 +42,73 @@ func (s *Service) Eval(r rpc.Request, req wire.EvalRequest) (value wire.Evaluati
 
 // CDP answers wire.OpCDP, as Eval does its op.
 func (s *Service) CDP(r rpc.Request, req wire.CDPRequest) (result json.RawMessage, err error) {
-	err = s.claimingPopups(r, req.Target, req.Tab, func() (err error) {
+	_, err = s.runScript(r, req.Target, req.Tab, func(*script) (err error) {
 		result, err = s.pages.CDP(r, req)
 		return err
 	})
 	return result, err
 }
 
-// claimingPopups calls run. If the target has a session, the popups that the tab opens
-// meanwhile are that session's own, as far as its limit goes.
-func (s *Service) claimingPopups(ctx context.Context, target wire.Target, tab model.TabID, run func() error) (err error) {
-	if target.Session == "" {
-		return run()
+// Drive answers wire.OpDrive, as Eval does its op.
+func (s *Service) Drive(r rpc.Request, req wire.DriveRequest) (wire.Driven, error) {
+	return s.DriveWithin(r, req, nil)
+}
+
+// DriveWithin is Drive for one who may use only some sites.
+func (s *Service) DriveWithin(r rpc.Request, req wire.DriveRequest, allowed drive.Allowed) (out wire.Driven, err error) {
+	if req.Drive.Tab == 0 {
+		if req.Drive.Tab, err = s.CurrentTab(r, req.Target); err != nil {
+			return out, err
+		}
 	}
+	var conn *browsers.Conn
+	opened, err := s.runScript(r, req.Target, req.Drive.Tab, func(sc *script) (err error) {
+		conn, req.Drive.Tab = sc.conn, sc.tab
+		out, err = s.driver.Do(r, sc.conn, req.Drive, allowed)
+		return err
+	})
+	if out.Opened = opened; opened != nil {
+		// The answer is of more use with their titles. One that takes longer says that it is loading.
+		_ = conn.AwaitWithin(r, page.AnswerTime, func(m *model.Browser) bool {
+			return !slices.ContainsFunc(m.Lookup(opened), func(t *model.Tab) bool { return t.URL == "" || t.Loading() })
+		})
+	}
+	return out, err
+}
+
+// CurrentTab returns that of a target's session.
+func (s *Service) CurrentTab(ctx context.Context, target wire.Target) (id model.TabID, err error) {
+	conns, err := s.registry.Find(ctx, target.Browser)
+	for _, c := range conns {
+		c.View(func(m *model.Browser) { id = cmp.Or(id, own.Current(m, target.Session)) })
+	}
+	if id == 0 && err == nil {
+		err = model.Errorf(model.TabNotFound, "no tab was named, and the session holds none")
+	}
+	return id, err
+}
+
+// runScript calls run, and returns the popups that the tab opened meanwhile. If the target has a
+// session they are its own, as far as its limit goes.
+func (s *Service) runScript(ctx context.Context, target wire.Target, tab model.TabID, run func(*script) error) (kept []model.TabID, err error) {
 	sc := &script{session: target.Session}
-	sc.limit, err = s.TabLimit()
-	if err != nil {
-		return err
-	}
 	sc.conn, sc.tab, err = s.registry.FindTab(ctx, target.Browser, tab)
-	if err := cmp.Or(own.CheckName(sc.session), err); err != nil {
-		return err
+	if err == nil && sc.session != "" {
+		_, err = s.TabLimit()
+		err = cmp.Or(err, own.CheckName(sc.session))
+	}
+	if err != nil {
+		return nil, err
 	}
 	s.registry.Do(func(tx *browsers.Tx) { s.state.In(tx).scripts[sc] = true })
-	err = run()
-	sc.conn.CatchUp(ctx)
+	if sc.session != "" {
+		s.KeepRunning(ctx, sc.conn, sc.session, sc.tab)
+	}
+	err = run(sc)
+	if sc.session != "" {
+		sc.conn.CatchUp(ctx)
+	}
+
 	var opened popups
 	s.registry.Do(func(tx *browsers.Tx) {
 		delete(s.state.In(tx).scripts, sc)
@@ -81,43 +120,8 @@ func (s *Service) claimingPopups(ctx context.Context, target wire.Target, tab mo
 		err = model.Errorf(model.TabLimitExceeded, "the call ran, but had %s closed: %v",
 			model.Count(len(opened.excess), "popup"), opened.refusal)
 	}
-	if len(opened.kept) == 0 {
-		return err
+	if len(opened.kept) > 0 && sc.session != "" {
+		s.gather(ctx, sc.conn.Browser, sc.session, opened.kept)
 	}
-	if unlock, cancelled := s.lock(ctx, sc.session); cancelled == nil {
-		defer unlock()
-		_ = s.addToGroup(ctx, sc.conn.Browser, sc.session, opened.kept) // They are the session's wherever they stand.
-	}
-	return err
-}
-
-// popupOpened takes a popupEvent.
-func (s *Service) popupOpened(tx *browsers.Tx, c *browsers.Conn, e wire.NativeEvent) {
-	var popup struct{ SourceTabID, TabID model.TabID }
-	if !c.Live(tx) || (model.Event{Args: e.Args}).Decode(&popup) != nil {
-		return
-	}
-	m, state := c.Mirror(tx), s.state.In(tx)
-	if source := m.Tab(popup.SourceTabID); source != nil {
-		// Chrome puts a popup in its opener's group, so a page could otherwise lend its
-		// session a tab on any site that it likes.
-		s.ignoreInGroup(tx, c.Browser, source.GroupID, popup.TabID)
-	}
-	for sc := range state.scripts {
-		opened := sc.popups.In(tx)
-		sources := slices.Concat([]model.TabID{sc.tab}, opened.kept, opened.excess)
-		if sc.conn != c || !slices.Contains(sources, popup.SourceTabID) {
-			continue
-		}
-		_, owned := m.Notes.Claims[popup.TabID]
-		if err := own.Room(m, sc.session, 1, sc.limit); err != nil && !owned {
-			opened.excess = append(opened.excess, popup.TabID)
-			opened.refusal = err
-			c.Send("tabs.remove", popup.TabID).Abandon()
-			continue
-		}
-		opened.kept = append(opened.kept, popup.TabID)
-		s.claim(tx, c.Browser, popup.TabID, model.Claim{Session: sc.session})
-		c.Browser.NotesChanged(tx)
-	}
+	return opened.kept, err
 }

@@ -6,11 +6,13 @@ package session
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/config"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/debounce"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/drive"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/native"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
@@ -33,8 +35,11 @@ type Service struct {
 	calls    *native.Service
 	pages    *page.Service
 	watches  *watch.Service
+	driver   *drive.Service
 	config   *config.Source
 	cleanup  debounce.Debouncer
+	// tabLimit is the latest answer of TabLimit, for use where the config cannot be read.
+	tabLimit atomic.Int64
 	// busy locks the sessions whose tabs are changing ahead of their notes. The tab
 	// limit and the group must not be judged in between.
 	busy  browsers.NameLocks
@@ -46,6 +51,9 @@ type state struct {
 	guides  map[string]*guide
 	prompts map[string]*prompt
 	scripts map[*script]bool
+	// working has the tabs that are kept running for their sessions, and newest what was in front of each of the latest tabs when it opened.
+	working map[*page.Attachment]*work
+	newest  []arrival
 	// nativeCalls counts the calls on tabs that sessions are making in each browser.
 	nativeCalls map[*browsers.Browser]int
 	// organizing counts the agents that are arranging the person's tabs.
@@ -55,14 +63,16 @@ type state struct {
 // Start returns the service, which works until the hub stops.
 func Start(
 	registry *browsers.Registry, actions *act.Service, calls *native.Service,
-	pages *page.Service, watches *watch.Service, config *config.Source,
+	pages *page.Service, watches *watch.Service, driver *drive.Service, config *config.Source,
 ) *Service {
-	s := &Service{registry: registry, actions: actions, calls: calls, pages: pages, watches: watches, config: config}
+	s := &Service{registry: registry, actions: actions, calls: calls, pages: pages, watches: watches, driver: driver, config: config}
+	_, _ = s.TabLimit() // A mistake is reported to whoever opens a tab.
 	s.cleanup = debounce.New()
 	s.state = browsers.Guard(state{
 		guides:      map[string]*guide{},
 		prompts:     map[string]*prompt{},
 		scripts:     map[*script]bool{},
+		working:     map[*page.Attachment]*work{},
 		nativeCalls: map[*browsers.Browser]int{},
 	})
 	registry.Go(func() { s.cleanup.Run(registry.Context(), adoption.Dwell, s.cleanUp) })
@@ -84,6 +94,7 @@ func (s *Service) lock(ctx context.Context, name string) (unlock func(), err err
 // TabLimit is the most tabs that a session may hold.
 func (s *Service) TabLimit() (int, error) {
 	config, err := s.config.Get()
+	s.tabLimit.Store(int64(config.SessionTabs))
 	return config.SessionTabs, err
 }
 

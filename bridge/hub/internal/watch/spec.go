@@ -16,15 +16,15 @@ func (s *Service) completeSpec(spec wire.WatchSpec) (wire.WatchSpec, error) {
 	refuse := func(format string, args ...any) (wire.WatchSpec, error) {
 		return spec, model.Errorf(model.Usage, format, args...)
 	}
-	ofTab := spec.Source == wire.SourceCDP || spec.Source == wire.SourceConsole
+	ofTab := spec.Source == wire.SourceCDP || spec.Source == wire.SourceConsole || spec.Source == wire.SourceNetwork
 	switch {
 	case !ofTab && spec.Source != wire.SourceEvents && spec.Source != wire.SourceLogs:
-		return refuse("%.40q cannot be watched: the sources are cdp, console, logs, and none for events", spec.Source)
+		return refuse("%.40q cannot be watched: the sources are cdp, console, network, logs, and none for events", spec.Source)
 	case ofTab != (spec.Tab != 0):
-		return refuse("a watch takes a tab if it is of CDP events or a console, and only then")
+		return refuse("a watch takes a tab if it is of CDP events, a console or the network, and only then")
 	case len(spec.Args) > 0 && (spec.Source != wire.SourceEvents || len(spec.Events) == 0):
 		return refuse("filter arguments need a chrome.* event that takes them")
-	case len(spec.Events) > 0 && (spec.Source == wire.SourceConsole || spec.Source == wire.SourceLogs):
+	case len(spec.Events) > 0 && spec.Source != wire.SourceEvents && spec.Source != wire.SourceCDP:
 		return refuse("a watch of %s takes no event names", spec.Source)
 	case spec.Buffer < 0 || spec.Buffer > wire.MaxWatchBuffer:
 		return refuse("a watch's buffer holds from 1 to %d entries", wire.MaxWatchBuffer)

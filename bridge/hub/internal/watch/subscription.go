@@ -98,6 +98,9 @@ func (w *watch) subscribeToTab(tx *browsers.Tx, c *browsers.Conn, sub *subscript
 	sub.subscriber = w.subscriber(c)
 	a.Subscribe(tx, sub.subscriber)
 	return func(ctx context.Context) error {
+		if w.Source == wire.SourceNetwork {
+			_ = a.FollowNetwork(ctx) // Ping says what is wrong.
+		}
 		_, err := a.Ping(ctx)
 		for _, event := range w.Events {
 			if domain := domainOf(event); err == nil && devtools.Enable(domain) {
@@ -109,14 +112,24 @@ func (w *watch) subscribeToTab(tx *browsers.Tx, c *browsers.Conn, sub *subscript
 }
 
 func (w *watch) subscriber(c *browsers.Conn) *page.Subscriber {
-	if w.Source == wire.SourceConsole {
-		return &page.Subscriber{Detached: w.end, Console: func(tx *browsers.Tx, line wire.Entry) { w.add(tx, c, line) }}
-	}
-	return &page.Subscriber{Detached: w.end, Event: func(tx *browsers.Tx, e wire.Entry) {
-		if len(w.Events) == 0 || slices.Contains(w.Events, e.Event) || slices.Contains(w.Events, domainOf(e.Event)) {
-			w.add(tx, c, e)
+	add := func(tx *browsers.Tx, e wire.Entry) { w.add(tx, c, e) }
+	s := &page.Subscriber{Detached: w.end}
+	switch w.Source {
+	case wire.SourceConsole:
+		s.Console = add
+	case wire.SourceNetwork:
+		s.Request = add
+	default:
+		s.Event = func(tx *browsers.Tx, e wire.Entry) {
+			if len(w.Events) == 0 || slices.Contains(w.Events, e.Event) || slices.Contains(w.Events, domainOf(e.Event)) {
+				add(tx, e)
+			}
 		}
-	}}
+	}
+	if w.filter != nil {
+		s.Navigated = add // Where a filter will hold all back, it says so.
+	}
+	return s
 }
 
 func domainOf(event string) string {

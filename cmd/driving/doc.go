@@ -1,0 +1,2 @@
+// Package driving tests snapshots and actions in pages end to end: the real binary, beside a real browser.
+package driving
