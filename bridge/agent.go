@@ -13,6 +13,10 @@ func (c *Client) NewAgent(agent wire.Agent) *Client {
 	return &Client{connection: &connection{options: c.options, agent: &agent}}
 }
 
+// NameAgent says which program the agent is, for the questions that the person is asked.
+// It must be called before the first request.
+func (c *Client) NameAgent(client string) { c.agent.Client = client }
+
 // declare makes a new connection an agent's, before anything else can use it.
 func (c *connection) declare(ctx context.Context, peer *wire.Peer) error {
 	if c.agent == nil {

@@ -43,6 +43,13 @@ func (c *Client) RenameSession(ctx context.Context, name string, dryRun bool) er
 	return err
 }
 
+// SetSite allows the client's session a site, or takes it away however it was given. It
+// also answers a question about that site.
+func (c *Client) SetSite(ctx context.Context, site string, allow bool) error {
+	_, err := ask(ctx, c, wire.OpSetSite, wire.SiteRequest{Target: c.target, Site: site, Allow: allow})
+	return err
+}
+
 // Finish ends the client's session: it closes the session's own tabs but those
 // kept, and releases the adopted ones. Beside an error, the report says how far it got.
 func (c *Client) Finish(ctx context.Context, how wire.Finish) (own.Report, error) {

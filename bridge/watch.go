@@ -98,6 +98,18 @@ func (w *Watch) Read(ctx context.Context, options ReadOptions) (Batch, error) {
 	return batch, err
 }
 
+// Rewind makes the next read begin after an entry's cursor, for a reader that could not use a whole batch.
+func (w *Watch) Rewind(ctx context.Context, cursor string) error {
+	select {
+	case w.turn <- struct{}{}:
+		w.cursor = cursor
+		<-w.turn
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // maxBreaks is how many connections may break under one read.
 const maxBreaks = 5
 

@@ -25,6 +25,7 @@ const (
 	NotReadable      Code = "NOT_READABLE"
 	BrowserError     Code = "BROWSER_ERROR"
 	LimitExceeded    Code = "LIMIT_EXCEEDED"
+	StillWaiting     Code = "STILL_WAITING"
 	Failed           Code = "FAILED"
 	Usage            Code = "USAGE"
 	NoBrowser        Code = "NO_BROWSER"

@@ -114,7 +114,7 @@ func (n Notes) Lasting(b *Browser) Notes {
 	// Even the name of a session whose tabs were all incognito may say what they were.
 	for name, s := range kept.Sessions {
 		s.Attended = false
-		if !holds[name] && s.Group.ID == 0 && len(s.Sites) == 0 {
+		if !holds[name] && s.Group.ID == 0 && len(s.Sites)+len(s.Refused) == 0 {
 			delete(kept.Sessions, name)
 		}
 	}
@@ -149,10 +149,11 @@ func (n Notes) Awaits(id GroupID) bool {
 }
 
 // HandTo says that an agent now works in the session. The sites that the person
-// allowed another agent do not pass to it.
+// allowed or refused another agent do not pass to it.
 func (s *Session) HandTo(agent string) {
 	if s.Agent != "" && s.Agent != agent {
 		s.Sites = nil
+		s.Refused = nil
 	}
 	s.Agent = agent
 	s.Attended = true

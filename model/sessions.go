@@ -50,6 +50,8 @@ type Session struct {
 	Attended bool   `json:"attended,omitempty"`
 	// Sites are the hosts that the person has allowed it. It is replaced, never edited.
 	Sites []string `json:"sites,omitempty"`
+	// Refused are the hosts that the person has refused or revoked. It is replaced, never edited.
+	Refused []string `json:"refused,omitempty"`
 }
 
 // LeftOver reports whether the session's agent has gone without finishing.
@@ -97,6 +99,17 @@ type SitePrompt struct {
 	ID      string `json:"id"`
 	Session string `json:"session"`
 	Site    string `json:"site"`
-	// Page is the origin and path of what the agent wants to open.
+	// Page is the origin and path of what the agent wants to open, if it has said.
 	Page string `json:"page"`
+	// Asker says who asks, and Reason why.
+	Asker  string `json:"asker,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Wish says in a sentence what the agent wants, and why.
+func (p SitePrompt) Wish() string {
+	if p.Page != "" {
+		return "It wants to open " + p.Page
+	}
+	return "It wants " + p.Site + " (“" + p.Reason + "”)"
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"html"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/adrg/xdg"
@@ -21,16 +23,25 @@ import (
 
 // Install writes the login entry and returns its path.
 func Install(paths settings.Paths) (string, error) {
+	self, err := Program()
+	if err != nil {
+		return "", err
+	}
+	path := Path(paths)
+	return path, store.WriteFile(path, []byte(Entry(runtime.GOOS, self, paths)))
+}
+
+// Program returns the full path by which other programs should start this one.
+func Program() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
 	// A package manager's link on PATH outlives the version that it points to.
 	if onPath, err := exec.LookPath("tabtiller"); err == nil && sameFile(onPath, self) {
-		self = onPath
+		return filepath.Abs(onPath)
 	}
-	path := Path(paths)
-	return path, store.WriteFile(path, []byte(Entry(runtime.GOOS, self, paths.Home)))
+	return self, nil
 }
 
 func sameFile(a, b string) bool {
@@ -68,19 +79,27 @@ func Path(paths settings.Paths) string {
 
 // Entry is the text of the login entry on a system: a launchd agent, a script in
 // the Startup folder, or an XDG autostart entry.
-func Entry(system, binary, home string) string {
+func Entry(system, binary string, paths settings.Paths) string {
+	variables := paths.Variables()
+	each := func(format string, escape func(string) string) (text string) {
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			text += fmt.Sprintf(format, name, escape(variables[name]))
+		}
+		return text
+	}
 	switch system {
 	case "darwin":
-		return fmt.Sprintf(agent, name(home), html.EscapeString(binary), settings.HomeVariable, html.EscapeString(home))
+		environment := each("<key>%s</key><string>%s</string>", html.EscapeString)
+		return fmt.Sprintf(agent, name(paths.Home), html.EscapeString(binary), environment)
 	case "windows":
 		literal := strings.NewReplacer("%", "%%").Replace
-		return fmt.Sprintf("@chcp 65001 >nul\r\n@set \"%s=%s\"\r\n@\"%s\" bridge start\r\n", settings.HomeVariable, literal(home), literal(binary))
+		return "@chcp 65001 >nul\r\n" + each("@set \"%s=%s\"\r\n", literal) + `@"` + literal(binary) + "\" bridge start\r\n"
 	}
 	// An argument is escaped once for its quotes and once more as a desktop string.
 	quoted := strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`).Replace
 	command := `"` + quoted(binary) + `" bridge start`
-	if home != "" {
-		command = `env "` + settings.HomeVariable + "=" + quoted(home) + `" ` + command
+	if len(variables) > 0 {
+		command = "env " + each(`"%s=%s" `, quoted) + command
 	}
 	return "[Desktop Entry]\nType=Application\nName=tabtiller\nComment=Backs up your browser's tabs\nNoDisplay=true\nExec=" + command + "\n"
 }
@@ -90,7 +109,7 @@ const agent = `<?xml version="1.0" encoding="UTF-8"?>
 <dict>
 	<key>Label</key><string>%s</string>
 	<key>ProgramArguments</key><array><string>%s</string><string>bridge</string><string>start</string></array>
-	<key>EnvironmentVariables</key><dict><key>%s</key><string>%s</string></dict>
+	<key>EnvironmentVariables</key><dict>%s</dict>
 	<key>RunAtLoad</key><true/>
 	<key>AbandonProcessGroup</key><true/>
 </dict>

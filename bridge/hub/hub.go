@@ -179,6 +179,7 @@ func (h *hub) serveClient(peer *wire.Peer) {
 	}
 	client := h.server.NewClient(peer)
 	client.Serve(h.ctx)
+	h.agents.CancelQuestions(client)
 	h.registry.Do(func(tx *browsers.Tx) {
 		h.clients.In(tx).count--
 		h.clients.In(tx).lastLeft = time.Now()

@@ -58,6 +58,7 @@ func (h *hub) routes() rpc.Table {
 		rpc.Handle(wire.OpGuide, h.sessions.Guide),
 		rpc.Handle(wire.OpSteer, h.sessions.Steer),
 		rpc.Handle(wire.OpAnswer, h.sessions.Answer),
+		rpc.Handle(wire.OpSetSite, h.agents.SetSite),
 		rpc.Handle(wire.OpAgent, h.declareAgent),
 	)
 }

@@ -55,5 +55,20 @@ func (p Paths) Archive() string { return p.InState("archive.jsonl") }
 // Log is the hub's log file.
 func (p Paths) Log() string { return p.InState("hub.log") }
 
+// Variables returns the environment variables that another tabtiller needs to find these paths,
+// when it is started without the shell's environment.
+func (p Paths) Variables() map[string]string {
+	if p.Home != "" {
+		return map[string]string{HomeVariable: p.Home}
+	}
+	needed := map[string]string{}
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
+		if value := os.Getenv(name); value != "" {
+			needed[name] = value
+		}
+	}
+	return needed
+}
+
 // Environ is the environment in which another tabtiller uses these paths.
 func (p Paths) Environ() []string { return append(os.Environ(), HomeVariable+"="+p.Home) }

@@ -38,6 +38,8 @@ type Agent struct {
 	Browser string   `json:"browser,omitempty"`
 	Level   Level    `json:"level,omitempty"`
 	Sites   []string `json:"sites,omitempty"`
+	// Client is the name that its program gives itself, for the person to read.
+	Client string `json:"client,omitempty"`
 }
 
 // Verb is what an agent does.
@@ -45,16 +47,18 @@ type Verb string
 
 // The verbs, and the fields of Act that each reads.
 const (
-	ListTabs    Verb = "list"
-	HeldTabs    Verb = "held"     // ListTabs without the others
-	OpenTab     Verb = "open"     // URL, Activate, Wait
-	SwitchTab   Verb = "switch"   // Tab
-	CloseTab    Verb = "close"    // Tab
-	RequestTab  Verb = "request"  // Text, the reason
-	ReleaseTab  Verb = "release"  // Tab
-	NameSession Verb = "name"     // Text
-	FinishWork  Verb = "finish"   // Keep
-	Arrange     Verb = "organize" // Intent
+	ListTabs      Verb = "list"     // Text, a query
+	HeldTabs      Verb = "held"     // ListTabs without the others
+	OpenTab       Verb = "open"     // URL, Activate, Wait
+	SwitchTab     Verb = "switch"   // Tab
+	CloseTab      Verb = "close"    // Tab
+	RequestTab    Verb = "request"  // Text, the reason
+	RequestSite   Verb = "site"     // URL, a host or an address; Text, the reason
+	ReleaseTab    Verb = "release"  // Tab
+	NameSession   Verb = "name"     // Text
+	FinishWork    Verb = "finish"   // Keep
+	Arrange       Verb = "organize" // Intent
+	SuggestGroups Verb = "suggest"  // Intent, for which tabs
 )
 
 // Act is one thing that an agent does to tabs.
@@ -80,6 +84,8 @@ type AgentView struct {
 	// Others are the tabs that the session does not hold, for ListTabs from Organize up.
 	Others  []AgentTab      `json:"otherTabs,omitempty"`
 	Outcome *intent.Outcome `json:"outcome,omitempty"`
+	// Suggested answers SuggestGroups, and suits an intent.MakeGroups.
+	Suggested []intent.GroupPlan `json:"groups,omitzero"`
 	*own.Report
 }
 

@@ -14,6 +14,7 @@ const (
 	OpBorrow   Op[DoRequest, intent.Outcome] = "session.borrow"
 	OpGuide    Op[GuideRequest, model.TabID] = "guide"
 	OpSteer    Op[SteerRequest, None]        = "guide.steer"
+	OpSetSite  Op[SiteRequest, None]         = "session.site"
 	OpAnswer   Op[AnswerRequest, None]       = "prompt.answer"
 )
 
@@ -37,6 +38,15 @@ type Finish struct {
 	DryRun bool          `json:"dryRun,omitempty"`
 	// Unrecorded keeps it out of the undo history.
 	Unrecorded bool `json:"unrecorded,omitempty"`
+	// OnlyLeftOver refuses unless the session's agent has gone.
+	OnlyLeftOver bool `json:"onlyLeftOver,omitempty"`
+}
+
+// SiteRequest allows the target's session a site, or takes it away.
+type SiteRequest struct {
+	Target
+	Site  string `json:"site"`
+	Allow bool   `json:"allow"`
 }
 
 // GuideRequest waits for the person to lend a tab to the target's session.

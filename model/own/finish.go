@@ -68,7 +68,7 @@ const keptTurnovers = 20
 func Snapshot(b *model.Browser, name string, tabs []model.TabID) model.OwnershipChange {
 	t := model.OwnershipChange{Name: name, Claims: map[model.TabID]model.Claim{}}
 	if s := b.Notes.Sessions[name]; s != nil {
-		t.Was = model.Session{Agent: s.Agent}
+		t.Was = model.Session{Agent: s.Agent, Refused: s.Refused}
 	}
 	if g := Managed(b, name); g != nil && !b.Notes.Sessions[name].Group.Incognito {
 		t.Was.Group = b.Notes.Sessions[name].Group
@@ -107,7 +107,9 @@ func Reverse(b *model.Browser, step int, undone bool, currentIDs plan.Renaming) 
 		return
 	}
 	if b.Notes.Sessions[t.Name] == nil {
-		b.Notes.NeedSession(t.Name).Agent = t.Was.Agent
+		s := b.Notes.NeedSession(t.Name)
+		s.Agent = t.Was.Agent
+		s.Refused = t.Was.Refused
 	}
 	for id, claim := range t.Claims {
 		id = currentIDs.Tab(id)

@@ -81,7 +81,7 @@ func Free(b *model.Browser, name string, id model.TabID) error {
 }
 
 // Take gives a tab to a session, unless it has closed or has an owner. Lending a
-// tab allows the session its site; an incognito tab's only while it is lent.
+// tab allows the session its site for as long as it is lent.
 func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	t := b.Tab(id)
 	if _, owned := b.Notes.Claims[b.Follow(id)]; t == nil || owned {
@@ -93,9 +93,6 @@ func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	s := b.Notes.NeedSession(claim.Session)
 	if claim.Adopted && model.Web(t.URL) {
 		claim.Site = model.Host(t.URL)
-		if !t.Incognito {
-			Allow(s, claim.Site)
-		}
 	}
 	b.Notes.Claim(t.ID, claim)
 	s.Current = t.ID
@@ -140,6 +137,9 @@ func Rename(n *model.Notes, old, name string) {
 	}
 }
 
+// LeftOver is the State of a session whose agent has gone without finishing.
+const LeftOver = "left over"
+
 // Summary is a session as it is listed.
 type Summary struct {
 	Name    string `json:"name"`
@@ -152,6 +152,7 @@ type Summary struct {
 	Current model.TabID   `json:"activeTabId,omitempty"`
 	Group   model.GroupID `json:"groupId,omitempty"`
 	Sites   []string      `json:"sites"`
+	Refused []string      `json:"refused,omitempty"`
 }
 
 // Summaries lists a browser's sessions by name.
@@ -160,16 +161,19 @@ func Summaries(b *model.Browser) (list []Summary) {
 		s := b.Notes.Sessions[name]
 		row := Summary{
 			Name: name, Browser: b.Name, State: "open", Tabs: model.IDs(Held(b, name)), Adopted: []model.TabID{},
-			Current: Current(b, name), Sites: append([]string{}, s.Sites...),
+			Current: Current(b, name), Sites: append([]string{}, s.Sites...), Refused: s.Refused,
 		}
 		if s.LeftOver() {
-			row.State = "left over"
+			row.State = LeftOver
 		} else if s.Attended {
 			row.State = "agent"
 		}
 		for _, id := range row.Tabs {
 			if b.Notes.Claims[id].Adopted {
 				row.Adopted = append(row.Adopted, id)
+			}
+			if site := b.Notes.Claims[id].Site; site != "" && !b.Tab(id).Incognito && !slices.Contains(row.Sites, site) {
+				row.Sites = append(row.Sites, site)
 			}
 		}
 		if g := Managed(b, name); g != nil {

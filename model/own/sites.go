@@ -30,11 +30,51 @@ func isHost(text string) bool {
 	return text != "" && len(text) <= 253 && model.Host("http://"+text) == text && strings.Trim(text, hostChars) == ""
 }
 
-// Allow adds a site to those that a session may use.
-func Allow(s *model.Session, site string) {
-	if !slices.Contains(s.Sites, site) {
-		s.Sites = append(slices.Clone(s.Sites), site)
+// Covers reports whether a site takes in all of another, which may be a plain host.
+func Covers(site, other string) bool {
+	if domain, wild := strings.CutPrefix(site, "*."); wild {
+		return model.Within(strings.TrimPrefix(other, "*."), domain)
 	}
+	// A host does not cover its subdomains, or lending example.com would allow mail.example.com.
+	return site != "" && strings.TrimPrefix(site, "www.") == strings.TrimPrefix(other, "www.")
+}
+
+// without returns a copy of sites that lacks those which one site covers.
+func without(sites []string, site string) []string {
+	return slices.DeleteFunc(slices.Clone(sites), func(other string) bool { return Covers(site, other) })
+}
+
+// Allow lets a session use a site, even one that it was refused.
+func Allow(s *model.Session, site string) {
+	s.Sites = append(without(s.Sites, site), site)
+	s.Refused = without(s.Refused, site)
+}
+
+// Refuse takes a site from a session, however it was given, until the person allows it or lends a tab on it.
+func Refuse(n *model.Notes, name, site string) {
+	s := n.NeedSession(name)
+	s.Sites = without(s.Sites, site)
+	s.Refused = append(without(s.Refused, site), site)
+	for id, claim := range n.Claims {
+		if claim.Session == name && Covers(site, claim.Site) {
+			claim.Site = ""
+			n.Claims[id] = claim
+		}
+	}
+}
+
+// refusals returns the sites that a session was refused which cover a host.
+func refusals(b *model.Browser, name, host string) (sites []string) {
+	if s := b.Notes.Sessions[name]; s != nil {
+		sites = slices.DeleteFunc(slices.Clone(s.Refused), func(site string) bool { return !Covers(site, host) })
+	}
+	return sites
+}
+
+// Refused reports whether the person has refused a session the site of an address. Allowed
+// has the last word, since a loan or a narrower site may have been given since.
+func Refused(b *model.Browser, name, address string) bool {
+	return len(refusals(b, name, model.Host(address))) > 0
 }
 
 // Allowed reports whether a session may use the page at an address, given the
@@ -44,18 +84,19 @@ func Allowed(b *model.Browser, name string, given []string, address string) bool
 		return false
 	}
 	host := model.Host(address)
-	covers := func(site string) bool {
-		if domain, wild := strings.CutPrefix(site, "*."); wild {
-			return model.Within(host, domain)
-		}
-		// A host does not cover its subdomains, or lending example.com would allow mail.example.com.
-		return site != "" && strings.TrimPrefix(site, "www.") == strings.TrimPrefix(host, "www.")
+	refused := refusals(b, name, host)
+	if len(refused) == 0 && slices.ContainsFunc(given, func(site string) bool { return Covers(site, host) }) {
+		return true
 	}
-	if s := b.Notes.Sessions[name]; slices.ContainsFunc(given, covers) || s != nil && slices.ContainsFunc(s.Sites, covers) {
+	// Refuse takes away all that it covers, so a site within a refusal was given after it.
+	grants := func(site string) bool {
+		return Covers(site, host) && !slices.ContainsFunc(refused, func(refusal string) bool { return !Covers(refusal, site) })
+	}
+	if s := b.Notes.Sessions[name]; s != nil && slices.ContainsFunc(s.Sites, grants) {
 		return true
 	}
 	for _, claim := range b.Notes.Claims {
-		if claim.Session == name && covers(claim.Site) {
+		if claim.Session == name && grants(claim.Site) {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package own_test
 import (
 	"testing"
 
+	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/own"
 )
 
@@ -24,4 +25,34 @@ func TestOriginAndPage(t *testing.T) {
 			t.Errorf("%q has the origin %q and the page %q", c.address, origin, page)
 		}
 	}
+}
+
+func TestThePersonsLatestWordOnASiteHolds(t *testing.T) {
+	b := &model.Browser{}
+	s := b.Notes.NeedSession("s")
+	allows := func(want string) {
+		t.Helper()
+		got := ""
+		for _, host := range []string{"a", "b", "given"} {
+			if own.Allowed(b, "s", []string{"given.test"}, "https://"+host+".test/") {
+				got += host + " "
+			}
+		}
+		if got != want {
+			t.Errorf("%+v allows %q, and not %q", s, got, want)
+		}
+	}
+	own.Allow(s, "*.test")
+	own.Refuse(&b.Notes, "s", "www.a.test")
+	allows("b given ")
+	own.Refuse(&b.Notes, "s", "*.test")
+	allows("")
+	own.Allow(s, "a.test")
+	allows("a ")
+	b.Notes.Claim(1, model.Claim{Session: "s", Site: "b.test"})
+	allows("a b ")
+	own.Refuse(&b.Notes, "s", "b.test")
+	allows("a ")
+	own.Allow(s, "*.test")
+	allows("a b given ")
 }

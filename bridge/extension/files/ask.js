@@ -21,8 +21,16 @@ async function close() {
 function askForSite() {
   document.title = `Allow ${site}?`;
   element("question").textContent = `Let the agent “${session}” use ${site}?`;
-  element("about").textContent = "It could then open, read and drive pages of that site, logged in as you, until it finishes or leaves. It wants to open:";
-  element("quote").textContent = query.get("page");
+  const page = query.get("page");
+  const who = query.get("who");
+  element("about").textContent = [
+    who && `Asked by: ${who}.`,
+    "It could then open, read and drive pages of that site, logged in as you, until it finishes or leaves.",
+    page ? "It wants to open:" : "Its reason:",
+  ]
+    .filter(Boolean)
+    .join(" ");
+  element("quote").textContent = page || query.get("why");
   element("refuse").textContent = "Deny";
   element("refuse").onclick = () => location.replace("#deny");
   element("allow").hidden = false;

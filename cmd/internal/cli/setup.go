@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 
@@ -30,7 +31,14 @@ func (a *app) setupCommands() []*cobra.Command {
 	flags.StringSliceVar(&given.Permissions, "permission", nil, "add an extension permission by `NAME`, such as bookmarks")
 	flags.StringSliceVar(&dropped, "drop-permission", nil, "remove a permission that was added, by `NAME`")
 	atLogin := flags.Bool("autostart", false, "start the hub at login, so that backups never lapse; =false stops that")
+	forClient := flags.Bool("mcp", false, "only print the configuration for an MCP client")
+	for _, other := range []string{"dir", "port", "no-pages", "permission", "drop-permission", "autostart"} {
+		cmd.MarkFlagsMutuallyExclusive("mcp", other)
+	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *forClient {
+			return a.printClientConfig()
+		}
 		if flags.Changed("port") && (given.Port < 1024 || given.Port > 65535) {
 			return usage("--port is a number from 1024 to 65535")
 		}
@@ -64,6 +72,24 @@ func (a *app) setupCommands() []*cobra.Command {
 		})
 	}
 	return []*cobra.Command{cmd}
+}
+
+// printClientConfig gives the full path and the environment, since a client has neither the
+// shell's PATH nor its variables.
+func (a *app) printClientConfig() error {
+	program, err := autostart.Program()
+	if err != nil {
+		return err
+	}
+	server := struct {
+		Command string            `json:"command"`
+		Args    []string          `json:"args"`
+		Env     map[string]string `json:"env,omitempty"`
+	}{program, []string{"mcp"}, a.paths.Variables()}
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(map[string]any{"mcpServers": map[string]any{"tabtiller": server}})
 }
 
 func (a *app) setUp(ctx context.Context, choose func(*settings.Setup)) error {

@@ -1,6 +1,7 @@
 package mcpserver_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -38,6 +40,7 @@ type reply struct {
 	Error   model.Error
 	WatchID string
 	text    string
+	content []mcp.Content
 }
 
 func start(t *testing.T, w *bt.World, flags ...any) *agent {
@@ -59,9 +62,15 @@ func start(t *testing.T, w *bt.World, flags ...any) *agent {
 
 // begin starts a call that may wait for the person, and returns the wait for its reply.
 func (a *agent) begin(tool string, in args) func(model.Code) reply {
+	return a.beginWithin(bt.Patience, tool, in)
+}
+
+func (a *agent) beginWithin(limit time.Duration, tool string, in args) func(model.Code) reply {
 	var result *mcp.CallToolResult
-	done, ctx := make(chan error, 1), bt.Context(a.t)
+	done := make(chan error, 1)
+	ctx, stop := context.WithTimeout(a.t.Context(), limit)
 	go func() {
+		defer stop()
 		var err error
 		result, err = a.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: in})
 		done <- err
@@ -69,6 +78,7 @@ func (a *agent) begin(tool string, in args) func(model.Code) reply {
 	return func(code model.Code) (r reply) {
 		a.t.Helper()
 		bt.Must(a.t, <-done)
+		r.content = result.Content
 		r.text = result.Content[0].(*mcp.TextContent).Text
 		if err := json.Unmarshal([]byte(r.text), &r); err != nil || r.Error.Code != code || result.IsError != (code != "") {
 			a.t.Fatalf("%s %v should end with %q: %s", tool, in, code, r.text)
@@ -226,7 +236,7 @@ func TestLevels(t *testing.T) {
 	w := bt.Shared(t).Arrange(t, "a b")
 	a, b := w.ID(t, "a"), w.ID(t, "b")
 	organizer, all := start(t, w, "--allow", "organize"), start(t, w, "--allow", "all")
-	for agent, count := range map[*agent]int{start(t, w): 14, organizer: 16, all: 19} {
+	for agent, count := range map[*agent]int{start(t, w): 16, organizer: 18, all: 21} {
 		if tools, err := agent.ListTools(bt.Context(t), nil); err != nil || len(tools.Tools) != count {
 			t.Errorf("there should be %d tools: %v, %v", count, tools, err)
 		}

@@ -23,32 +23,24 @@ type oneWatch struct {
 }
 
 type watchSpec struct {
-	Source wire.Source `json:"source,omitempty" jsonschema:"leave out for tab events; or console; or, if all is allowed, cdp or logs"`
-	Events []string    `json:"events,omitempty" jsonschema:"such as tabs.onUpdated; by default all events of tabs"`
-	Args   []any       `json:"args,omitempty" jsonschema:"Chrome's filter arguments for addListener, if all is allowed"`
-	Tab    model.TabID `json:"tabId,omitempty" jsonschema:"the tab, for console and cdp"`
+	Source wire.Source `json:"source,omitempty" jsonschema:"console; with --allow all, cdp or logs"`
+	Events []string    `json:"events,omitempty" jsonschema:"such as tabs.onUpdated"`
+	Args   []any       `json:"args,omitempty"`
+	Tab    model.TabID `json:"tabId,omitempty"`
 }
 
 type watchRead struct {
 	oneWatch
-	Cursor string   `json:"cursor,omitempty" jsonschema:"read again from here; by default from the end of the last read"`
-	Limit  int      `json:"limit,omitempty" jsonschema:"the most entries to return; 100 by default"`
-	Levels []string `json:"levels,omitempty" jsonschema:"only these of debug, info, warning and error"`
-	Filter string   `json:"filter,omitempty" jsonschema:"only entries that contain this text"`
-	WaitMS int      `json:"waitMs,omitempty" jsonschema:"how long to wait if there is nothing yet; 50000 at most"`
+	Cursor string   `json:"cursor,omitempty"`
+	Limit  int      `json:"limit,omitempty"`
+	Levels []string `json:"levels,omitempty" jsonschema:"debug, info, warning, error"`
+	Filter string   `json:"filter,omitempty"`
+	WaitMS int      `json:"waitMs,omitempty"`
 }
 
 func (s *server) watchTools() {
-	add(s, "watch", reads, "Start recording the events of the session's tabs, or one tab's console.", s.watch)
-	add(s, "read_watch", reads, "Read what a watch has recorded since the last read. dropped and reset tell of losses.",
-		func(ctx context.Context, in watchRead) (bridge.Batch, error) {
-			w, err := s.find(in.oneWatch, false)
-			if err != nil {
-				return bridge.Batch{}, err
-			}
-			wait := time.Duration(min(in.WaitMS, int(longestWait.Milliseconds()))) * time.Millisecond
-			return w.Read(ctx, bridge.ReadOptions{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, usualEntries), Levels: in.Levels, Filter: in.Filter, Wait: wait})
-		})
+	add(s, "watch", reads, "Record tab events, or a source of one tab.", s.watch)
+	add(s, "read_watch", reads, "Read a watch's new entries.", s.readWatch)
 	add(s, "close_watch", reads, "End a watch.", func(ctx context.Context, in oneWatch) (oneWatch, error) {
 		w, err := s.find(in, true)
 		if err != nil {
@@ -77,6 +69,41 @@ func (s *server) watch(ctx context.Context, in watchSpec) (oneWatch, error) {
 	id := "w" + strconv.Itoa(s.opened)
 	s.watches[id] = w
 	return oneWatch{id}, nil
+}
+
+type watched struct {
+	bridge.Batch
+	rest
+}
+
+// readWatch leaves the entries that the reply has no room for to the next read.
+func (s *server) readWatch(ctx context.Context, in watchRead) (watched, error) {
+	w, err := s.find(in.oneWatch, false)
+	if err != nil {
+		return watched{}, err
+	}
+	batch, err := w.Read(ctx, bridge.ReadOptions{
+		Cursor: in.Cursor, Limit: cmp.Or(in.Limit, usualEntries), Levels: in.Levels, Filter: in.Filter,
+		Wait: time.Duration(min(in.WaitMS, int(longestWait.Milliseconds()))) * time.Millisecond,
+	})
+	if err != nil {
+		return watched{}, err
+	}
+	out := mostThatFit(ctx, len(batch.Entries), func(n int) watched {
+		out := watched{Batch: batch}
+		out.Entries = batch.Entries[:n]
+		if n > 0 && n < len(batch.Entries) {
+			out.Cursor = batch.Entries[n-1].Cursor
+			out.HasMore = true
+			out.Closed = false
+			out.Omitted = "later entries: read again"
+		}
+		return out
+	})
+	if out.Omitted != "" && in.Cursor == "" {
+		err = w.Rewind(ctx, out.Cursor)
+	}
+	return out, err
 }
 
 func (s *server) find(in oneWatch, forget bool) (*bridge.Watch, error) {

@@ -148,7 +148,7 @@ func (r *Requests) Answer() {
 	}
 	dialog.Open(r.app, &dialog.Dialog{
 		Title:    "Let “" + p.Session + "” use this site?",
-		Lines:    []string{p.Site, "", "It wants to open " + p.Page},
+		Lines:    []string{p.Site, "", p.Wish(), "Asked by " + p.Asker},
 		Wrap:     true,
 		Warnings: []string{"Until its session ends, it can open, read and drive pages there, with your logins."},
 		Verb:     "allow",

@@ -14,7 +14,7 @@ import (
 func (r *Requests) View(th *paint.Theme, width, height int) (banner string) {
 	if p := r.prompt; p != nil && height >= 3 {
 		box := paint.Box{Width: width, Title: "“" + model.Clean(p.Session) + "” asks for a site", Focused: true}
-		box.Lines = th.Paragraph(th.Warn, model.Clean("It wants to open "+p.Page+" with your logins."), width-2)
+		box.Lines = th.Paragraph(th.Warn, model.Clean(p.Wish()+" with your logins."), width-2)
 		banner = r.drawBox(th, box, min(height, 4), r.promptSeen, r.app.Keys.Hint("answers", "answer"))
 	}
 	height -= paint.Height(banner)

@@ -71,7 +71,10 @@ func (a *Agent) readableOrigin(tx *browsers.Tx, m *model.Browser, id model.TabID
 	}
 	origin := own.Origin(t.Address())
 	if a.access(tx, m, subjectOf(t)) < readable {
-		const advice = "open_tab asks them for an http(s) site"
+		if err := a.refusal(tx, m, t.Address()); err != nil {
+			return "", err
+		}
+		const advice = "request_site asks them for an http(s) site"
 		return "", model.Errorf(model.SiteNotAllowed,
 			"tab %d is at %s, which the person has not allowed this session: %s", id, origin, advice)
 	}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
@@ -21,7 +22,9 @@ func (a *Agent) Act(r rpc.Request, req wire.Act) (view wire.AgentView, err error
 	sessions := a.service.sessions
 	view.Tab = req.Tab
 	switch req.Verb {
-	case wire.ListTabs, wire.HeldTabs:
+	case wire.HeldTabs:
+	case wire.ListTabs:
+		return a.list(r, b, req.Text)
 	case wire.OpenTab:
 		view.Tab, err = a.open(r, b, req)
 	case wire.SwitchTab:
@@ -29,9 +32,9 @@ func (a *Agent) Act(r rpc.Request, req wire.Act) (view wire.AgentView, err error
 	case wire.CloseTab:
 		err = a.changeTab(r, b, intent.Close, req.Tab)
 	case wire.RequestTab:
-		// How the adoption stands names the person's tabs, so the agent is not told.
-		asked := wire.GuideRequest{Target: target, Reason: req.Text}
-		view.Tab, err = sessions.AskForTab(r, asked, "the agent “"+target.Session+"”", func(model.Adoption) {})
+		view.Tab, err = a.requestTab(r, b, target, req.Text)
+	case wire.RequestSite:
+		err = a.requestSite(r, b, req.URL, req.Text)
 	case wire.ReleaseTab:
 		err = a.release(r, b, target, req.Tab)
 	case wire.NameSession:
@@ -41,10 +44,12 @@ func (a *Agent) Act(r rpc.Request, req wire.Act) (view wire.AgentView, err error
 		*view.Report, err = sessions.Finish(r, wire.FinishRequest{Target: target, Finish: wire.Finish{Keep: req.Keep}})
 	case wire.Arrange:
 		view.Outcome, err = a.organize(r, b, req.Intent)
+	case wire.SuggestGroups:
+		view.Suggested, err = a.suggest(r, b, req.Intent)
 	default:
 		err = model.Errorf(model.Usage, "an agent cannot %.40q", req.Verb)
 	}
-	a.service.registry.Do(func(tx *browsers.Tx) { a.fillView(tx, b.Mirror(tx), &view, req.Verb == wire.ListTabs) })
+	a.service.registry.Do(func(tx *browsers.Tx) { a.fillView(tx, b.Mirror(tx), &view) })
 	return view, a.redactPlan(err)
 }
 
@@ -59,7 +64,7 @@ var planFailures = map[model.Code]string{
 // redactPlan hides how far a plan got, which names the tabs around the agent's own.
 func (a *Agent) redactPlan(err error) error {
 	code := model.CodeOf(err)
-	if message, ofPlan := planFailures[code]; ofPlan && a.Level == wire.OwnTabs {
+	if message, ofPlan := planFailures[code]; ofPlan && a.Level == wire.OwnTabs && !errors.Is(err, errNotLent) {
 		return model.Errorf(code, "%s", message)
 	}
 	return err

@@ -2,10 +2,14 @@ package agent
 
 import (
 	"context"
+	"fmt"
+	"strings"
+	"sync"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
+	"github.com/tabtiller/tabtiller/model/own"
 	"github.com/tabtiller/tabtiller/model/plan"
 )
 
@@ -19,23 +23,33 @@ type Agent struct {
 	id      string
 	// sites are those that it was started with.
 	sites []string
-	// asking is full while it asks for a site, so that prompts come one at a time.
-	asking chan struct{}
+	// client is the clean name of its program, or "".
+	client string
+	// life ends when it leaves, and with it the questions that asking counts.
+	life   context.Context
+	leave  context.CancelFunc
+	asking sync.WaitGroup
 	state  browsers.Guarded[agentState]
 }
 
 type agentState struct {
 	browser, session string
-	// known holds the tabs that it has been shown, denied the sites that it was refused,
-	// and steps its own steps in the history.
-	known  plan.Set
-	denied map[string]bool
-	steps  map[int]bool
+	// known holds the tabs that it has been shown, and steps its own steps in the history.
+	known plan.Set
+	steps map[int]bool
+	// refused follows its session's Refused, so that finishing does not shed them.
+	refused []string
+	// forSite and forTab are its latest questions, or nil.
+	forSite, forTab *question
 }
 
 func newAgent(s *Service, declared wire.Agent) *Agent {
-	a := &Agent{Level: declared.Level, service: s, id: declared.ID, sites: declared.Sites, asking: make(chan struct{}, 1)}
-	a.state = browsers.Guard(agentState{declared.Browser, declared.Session, plan.Set{}, map[string]bool{}, map[int]bool{}})
+	a := &Agent{Level: declared.Level, service: s, id: declared.ID, sites: declared.Sites}
+	a.client = fmt.Sprintf("%.60s", strings.TrimSpace(model.Clean(declared.Client)))
+	a.life, a.leave = context.WithCancel(s.registry.Context())
+	a.state = browsers.Guard(agentState{
+		browser: declared.Browser, session: declared.Session, known: plan.Set{}, steps: map[int]bool{},
+	})
 	return a
 }
 
@@ -61,6 +75,9 @@ func (a *Agent) enter(ctx context.Context) (b *browsers.Browser, target wire.Tar
 		switch session := b.Mirror(tx).Notes.NeedSession(state.session); {
 		case !session.Attended:
 			session.HandTo(a.id)
+			for _, site := range state.refused {
+				own.Refuse(&b.Mirror(tx).Notes, state.session, site)
+			}
 			b.NotesChanged(tx)
 		case session.Agent != a.id:
 			const advice = "start this one with another --session, or with none"

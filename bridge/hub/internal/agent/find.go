@@ -48,12 +48,9 @@ func (a *Agent) Find(r rpc.Request, req wire.FindRequest) (found wire.Found, err
 	if err != nil {
 		return found, err
 	}
-	c, err := s.registry.FindOne(r, b.ID)
+	c, err := a.connFor(r, b, q)
 	if err != nil {
 		return found, err
-	}
-	if len(q.Phrases()) > 0 {
-		s.texts.Refresh(r, []*browsers.Conn{c})
 	}
 	words, rest := q.Words()
 	found.Results = []finder.Result{}

@@ -12,19 +12,53 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/plan"
+	"github.com/tabtiller/tabtiller/model/query"
+	"github.com/tabtiller/tabtiller/model/suggest"
 )
 
 // arranging lists the intents that open, close and load nothing.
 var arranging = []intent.Kind{
-	intent.Group, intent.Ungroup, intent.Set, intent.Move, intent.Merge, intent.Pin, intent.Unpin,
+	intent.Group, intent.MakeGroups, intent.Ungroup, intent.Set, intent.Move, intent.Merge, intent.Pin, intent.Unpin,
 	intent.Mute, intent.Unmute, intent.Sort, intent.GroupBySite, intent.Undo,
+}
+
+var errNoOrganizing = model.Errorf(model.NotOwned, "this agent has not been allowed to organize tabs")
+
+// suggest proposes groups for the loose ones of some tabs. It goes only by the text of pages
+// that the agent may read, since a group's title can come from there.
+func (a *Agent) suggest(r rpc.Request, b *browsers.Browser, which intent.Intent) ([]intent.GroupPlan, error) {
+	if a.Level == wire.OwnTabs {
+		return nil, errNoOrganizing
+	}
+	q, err := query.Parse(which.Query)
+	if err != nil {
+		return nil, err
+	}
+	c, err := a.connFor(r, b, q)
+	if err != nil {
+		return nil, err
+	}
+	which.Kind = intent.Tidy
+	var work func() ([]suggest.Group, []suggest.Tab, error)
+	err = a.service.registry.Try(func(tx *browsers.Tx) error {
+		m := a.listedWindows(tx, c)
+		chosen, _, err := which.Select(m, time.Now())
+		lead := func(t *model.Tab) string { return a.doc(tx, c, t).Lead() }
+		work = suggest.Of(m, suggest.Loose(m, chosen), lead).For(m, "", 0)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	groups, _, err := work()
+	return append([]intent.GroupPlan{}, suggest.Plans(groups)...), err
 }
 
 // organize arranges any tabs that the agent may list, or undoes its own latest arranging.
 func (a *Agent) organize(r rpc.Request, b *browsers.Browser, in intent.Intent) (*intent.Outcome, error) {
 	s := a.service
 	if a.Level == wire.OwnTabs {
-		return nil, model.Errorf(model.NotOwned, "this agent has not been allowed to organize tabs")
+		return nil, errNoOrganizing
 	}
 	if !slices.Contains(arranging, in.Kind) {
 		return nil, model.Errorf(model.Usage, "%.40q is not a way of arranging tabs: they are %v", in.Kind, arranging)
@@ -64,9 +98,8 @@ func (a *Agent) organize(r rpc.Request, b *browsers.Browser, in intent.Intent) (
 	return &outcome, err
 }
 
-// draftListed works an intent out as if the browser had only the windows that the agent
-// may list, so that neither its result nor its errors say anything of the others.
-func (a *Agent) draftListed(tx *browsers.Tx, c *browsers.Conn, in intent.Intent) ([]*act.Part, error) {
+// listedWindows returns the browser as if it had only the windows that the agent may list.
+func (a *Agent) listedWindows(tx *browsers.Tx, c *browsers.Conn) *model.Browser {
 	m := c.Mirror(tx)
 	unlisted := func(w *model.Window) bool { return a.access(tx, m, subject{incognito: w.Incognito}) < listed }
 	visible := *m
@@ -78,9 +111,16 @@ func (a *Agent) draftListed(tx *browsers.Tx, c *browsers.Conn, in intent.Intent)
 			visible.SetGroup(g)
 		}
 	}
+	return &visible
+}
+
+// draftListed works an intent out in listedWindows, so that neither its result nor its
+// errors say anything of the others.
+func (a *Agent) draftListed(tx *browsers.Tx, c *browsers.Conn, in intent.Intent) ([]*act.Part, error) {
+	visible := a.listedWindows(tx, c)
 	p := act.NewPart(tx, c)
 	var err error
-	p.Draft, err = intent.Resolve(&visible, plan.Of(&visible), in, time.Now())
+	p.Draft, err = intent.Resolve(visible, plan.Of(visible), in, time.Now())
 	if err != nil {
 		return nil, err
 	}

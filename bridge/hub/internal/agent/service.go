@@ -97,6 +97,9 @@ func (s *Service) markAttended(tx *browsers.Tx, b *browsers.Browser) {
 				state.session = name
 			}
 		}
+		if mine(state.session) {
+			state.refused = sessions[state.session].Refused
+		}
 		attended[state.session] = attended[state.session] || mine(state.session)
 	}
 	changed := false
@@ -106,6 +109,34 @@ func (s *Service) markAttended(tx *browsers.Tx, b *browsers.Browser) {
 	}
 	if changed {
 		b.PublishNotes(tx)
+	}
+}
+
+// SetSite answers wire.OpSetSite.
+func (s *Service) SetSite(r rpc.Request, req wire.SiteRequest) (wire.None, error) {
+	err := s.registry.Try(func(tx *browsers.Tx) error {
+		for _, a := range s.state.In(tx).agents {
+			if !req.Allow && a.Level == wire.All && a.state.In(tx).session == req.Session {
+				return model.Errorf(model.Failed,
+					"the agent of %q was started with --allow all, so no site can be kept from it: stop it", req.Session)
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		err = s.sessions.SetSite(r, req)
+	}
+	return wire.None{}, err
+}
+
+// CancelQuestions ends what a client that has gone was asking the person, and waits until the
+// pages are closed. It comes before ClientLeft, which may end the session that they belong to.
+func (s *Service) CancelQuestions(client *rpc.Client) {
+	var a *Agent
+	s.registry.Do(func(tx *browsers.Tx) { a = s.state.In(tx).agents[client] })
+	if a != nil {
+		a.leave()
+		a.asking.Wait()
 	}
 }
 
@@ -127,6 +158,7 @@ func (s *Service) ClientLeft(tx *browsers.Tx, client *rpc.Client) {
 			continue
 		}
 		session.Sites = nil
+		session.Refused = nil
 		if len(own.Held(m, name)) == 0 {
 			delete(m.Notes.Sessions, name)
 		}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -16,6 +17,9 @@ import (
 func (s *Service) Finish(r rpc.Request, req wire.FinishRequest) (own.Report, error) {
 	name, report := req.Session, own.NewReport()
 	conns, err := s.registry.Find(r, req.Browser)
+	if req.OnlyLeftOver {
+		s.awaitAgent(r, conns, name)
+	}
 	if err == nil {
 		s.registry.Do(func(tx *browsers.Tx) { _, err = toFinish(tx, conns, req) })
 	}
@@ -74,6 +78,9 @@ func toFinish(tx *browsers.Tx, conns []*browsers.Conn, req wire.FinishRequest) (
 	if err != nil {
 		return nil, err
 	}
+	if req.OnlyLeftOver && !leftOver(tx, conns, req.Session) {
+		return nil, model.Errorf(model.NotOwned, "an agent is working in the session %q, so it was left alone", req.Session)
+	}
 	for _, id := range req.Keep {
 		if !slices.ContainsFunc(conns, func(c *browsers.Conn) bool { return own.Holds(c.Mirror(tx), req.Session, id) }) {
 			return nil, model.Errorf(model.NotOwned,
@@ -81,6 +88,20 @@ func toFinish(tx *browsers.Tx, conns []*browsers.Conn, req wire.FinishRequest) (
 		}
 	}
 	return conns, nil
+}
+
+// leftOver reports whether no browser has the session but as one whose agent has gone.
+func leftOver(tx *browsers.Tx, conns []*browsers.Conn, name string) bool {
+	return !slices.ContainsFunc(conns, func(c *browsers.Conn) bool {
+		session := c.Mirror(tx).Notes.Sessions[name]
+		return session != nil && !session.LeftOver()
+	})
+}
+
+// awaitAgent gives a session's agent a moment to find a hub that has just started.
+func (s *Service) awaitAgent(ctx context.Context, conns []*browsers.Conn, name string) {
+	back := func(tx *browsers.Tx) bool { return !leftOver(tx, conns, name) }
+	_ = s.registry.AwaitUntil(ctx, s.registry.Started.Add(browsers.StartupTime), back) // Then it has gone.
 }
 
 // recordClaimsOnly gives a finish that changed no tab a step, if it has claims to bring back.

@@ -8,8 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
@@ -72,9 +70,9 @@ func (s *Service) AskForTab(
 	ctx context.Context, req wire.GuideRequest, asker string, report func(model.Adoption),
 ) (model.TabID, error) {
 	name := cmp.Or(req.Session, model.DefaultSession)
-	reason := strings.TrimSpace(model.Clean(req.Reason))
-	if utf8.RuneCountInString(reason) > maxReason {
-		return 0, model.Errorf(model.Usage, "a reason is at most %d characters long", maxReason)
+	reason, err := CleanReason(req.Reason)
+	if err != nil {
+		return 0, err
 	}
 	limit, err := s.TabLimit()
 	if err := cmp.Or(own.CheckName(name), err); err != nil {

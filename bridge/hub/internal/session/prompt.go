@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/act"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
@@ -18,7 +19,7 @@ import (
 )
 
 // promptTime is how long the person has to answer a site prompt.
-const promptTime = 2 * time.Minute
+const promptTime = 10 * time.Minute
 
 type answer int
 
@@ -32,12 +33,23 @@ const (
 type prompt struct {
 	cancel context.CancelCauseFunc
 	answer browsers.Guarded[answer]
+	// noted says that SetSite has answered, and has put that in the notes itself.
+	noted browsers.Guarded[bool]
+}
+
+// CleanReason returns a client's reason as the person is shown it.
+func CleanReason(given string) (string, error) {
+	reason := strings.TrimSpace(model.Clean(given))
+	if utf8.RuneCountInString(reason) > maxReason {
+		return "", model.Errorf(model.Usage, "a reason is at most %d characters long", maxReason)
+	}
+	return reason, nil
 }
 
 // AskForSite asks the person, in the browser and in every UI, whether a session may
-// use the site of an address. Closing the page is a no.
-func (s *Service) AskForSite(ctx context.Context, b *browsers.Browser, name, address string) (allowed bool, err error) {
-	asked := model.SitePrompt{ID: rand.Text(), Session: name, Site: model.Host(address), Page: own.Page(address)}
+// use a site, and puts the answer in the notes. Closing the page is a no.
+func (s *Service) AskForSite(ctx context.Context, b *browsers.Browser, asked model.SitePrompt) error {
+	asked.ID = rand.Text()
 	timedOut := model.Errorf(model.SiteNotAllowed,
 		"the person has not said whether %s may be used; ask them, and try again", asked.Site)
 	ctx, stop := context.WithTimeoutCause(ctx, promptTime, timedOut)
@@ -54,7 +66,7 @@ func (s *Service) AskForSite(ctx context.Context, b *browsers.Browser, name, add
 		m.Notes.Prompts = append(m.Notes.Prompts, asked)
 		b.PublishNotes(tx)
 	})
-	allowed, err = s.awaitAnswer(ctx, b, p, asked)
+	allowed, err := s.awaitAnswer(ctx, b, p, asked)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -62,20 +74,31 @@ func (s *Service) AskForSite(ctx context.Context, b *browsers.Browser, name, add
 	_ = b.EditNotes(func(tx *browsers.Tx, m *model.Browser) { // If the answer is not saved, the next hub asks again.
 		delete(s.state.In(tx).prompts, asked.ID)
 		i := slices.IndexFunc(m.Notes.Prompts, func(other model.SitePrompt) bool { return other.ID == asked.ID })
-		if allowed {
-			// The session may have been renamed meanwhile.
-			own.Allow(m.Notes.NeedSession(m.Notes.Prompts[i].Session), asked.Site)
+		// The session may have been renamed meanwhile.
+		if err == nil && !*p.noted.In(tx) {
+			noteSite(m, m.Notes.Prompts[i].Session, asked.Site, allowed)
 		}
 		m.Notes.Prompts = slices.Delete(m.Notes.Prompts, i, i+1)
 	})
-	return allowed, err
+	return err
+}
+
+func noteSite(m *model.Browser, name, site string, allowed bool) {
+	if allowed {
+		own.Allow(m.Notes.NeedSession(name), site)
+	} else {
+		own.Refuse(&m.Notes, name, site)
+	}
 }
 
 // awaitAnswer opens the prompt's page, which answers through its fragment.
 func (s *Service) awaitAnswer(
 	ctx context.Context, b *browsers.Browser, p *prompt, asked model.SitePrompt,
 ) (allowed bool, err error) {
-	says := url.Values{"id": {asked.ID}, "session": {asked.Session}, "site": {asked.Site}, "page": {asked.Page}}
+	says := url.Values{
+		"id": {asked.ID}, "session": {asked.Session}, "site": {asked.Site}, "page": {asked.Page},
+		"who": {asked.Asker}, "why": {asked.Reason},
+	}
 	outcome, err := s.arrange(ctx, b, func(_ *browsers.Tx, m *model.Browser, part *act.Part) (err error) {
 		part.Draft, err = intent.Resolve(m, part.Base, openAskPage(says), time.Now())
 		part.Label = "Asked whether " + asked.Session + " may use " + asked.Site
@@ -106,11 +129,15 @@ func (s *Service) Answer(_ rpc.Request, req wire.AnswerRequest) (wire.None, erro
 		if p == nil || *p.answer.In(tx) != unanswered {
 			return model.Errorf(model.Failed, "that question is no longer waiting")
 		}
-		*p.answer.In(tx) = deny
-		if req.Allow {
-			*p.answer.In(tx) = allow
-		}
-		tx.Notify()
+		p.settle(tx, req.Allow)
 		return nil
 	})
+}
+
+func (p *prompt) settle(tx *browsers.Tx, allowed bool) {
+	*p.answer.In(tx) = deny
+	if allowed {
+		*p.answer.In(tx) = allow
+	}
+	tx.Notify()
 }
