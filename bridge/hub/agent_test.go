@@ -158,6 +158,7 @@ func TestAnAgentStaysWithinItsLimits(t *testing.T) {
 	})
 
 	t.Run("its sites do not pass to the next", func(t *testing.T) {
+		w.Run(t, "session", "allow", "robot", "shop.localhost")
 		w.Fails(t, 0, "shop.localhost", "session", "list", "--json")
 		w.Run(t, "bridge", "stop")
 		agent.Close()

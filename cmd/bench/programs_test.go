@@ -89,7 +89,7 @@ func (s stage) mcp(b *testing.B) {
 	onTab := func() map[string]any { return map[string]any{"tabId": last.ActiveTabID} }
 	t := sample(11,
 		tool("open_tab", "agent", func() map[string]any { return map[string]any{"url": s.Address("agent"), "waitUntil": "load"} }),
-		tool("list_tabs", fmt.Sprint(s.live), func() map[string]any { return nil }),
+		tool("list_tabs", fmt.Sprint(s.live), func() map[string]any { return map[string]any{"maxChars": 1 << 24} }),
 		tool("peek", "agent", onTab),
 		tool("evaluate", "42", func() map[string]any { return map[string]any{"tabId": last.ActiveTabID, "expression": "6*7"} }),
 		tool("switch_tab", "agent", onTab), tool("close_tab", "tabs", onTab))

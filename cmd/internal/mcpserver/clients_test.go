@@ -2,6 +2,7 @@ package mcpserver_test
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -49,7 +50,8 @@ func TestBadLinesAndCancelledCalls(t *testing.T) {
 	out, err := cmd.StdoutPipe()
 	bt.Must(t, err)
 	bt.Must(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Process.Kill() })
+	// This also ends the wait for a line that never comes.
+	context.AfterFunc(bt.Context(t), func() { _ = cmd.Process.Kill() })
 	lines := bufio.NewScanner(out)
 	send := func(line string) {
 		_, err := fmt.Fprintln(in, line)
