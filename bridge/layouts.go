@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/library"
@@ -28,7 +29,7 @@ func (c *Client) Save(ctx context.Context, name string, which intent.Intent, pro
 type Stashing struct {
 	// Until, unless it is zero, is when the stash comes back by itself.
 	Until time.Time
-	// Renew has the tabs take the place of a stash of that name which has been opened since.
+	// Renew has the tabs take the place of a stashed group or window of that name which is open now.
 	Renew bool
 }
 
@@ -77,7 +78,8 @@ func (c *Client) save(
 		if !how.Until.IsZero() {
 			l.Stash.Until = &how.Until
 		}
-		all, err = c.Library().Add(l, how.Renew)
+		away, _ := c.Stashes(ctx) // The capture has just worked.
+		all, err = c.Library().Add(l, how.Renew && !slices.ContainsFunc(away, func(s model.Stash) bool { return s.Name == name }))
 		defer c.Stashes(ctx) //nolint:errcheck // The hub looks by itself in a moment.
 	default:
 		err = c.Library().Save(l)
@@ -158,7 +160,7 @@ func (c *Client) EditLayout(ctx context.Context, from, edited layout.Layout) (in
 		return intent.Outcome{}, err
 	}
 	_, _ = c.Stashes(ctx) // It needs no hub.
-	o := intent.NewOutcome("Saved " + model.Count(edited.TabCount(), "tab") + " as " + edited.Title())
+	o := intent.NewOutcome("Saved " + edited.Title())
 	o.Changed = true
 	o.Notes = []string{library.KeptNote}
 	return o, nil

@@ -30,6 +30,7 @@ const (
 	TimedOut         Code = "TIMED_OUT"
 	BrowserError     Code = "BROWSER_ERROR"
 	LimitExceeded    Code = "LIMIT_EXCEEDED"
+	StillWaiting     Code = "STILL_WAITING"
 	Failed           Code = "FAILED"
 	Usage            Code = "USAGE"
 	NoBrowser        Code = "NO_BROWSER"

@@ -59,6 +59,7 @@ func (h *hub) routes() rpc.Table {
 		rpc.Handle(wire.OpGuide, h.sessions.Guide),
 		rpc.Handle(wire.OpSteer, h.sessions.Steer),
 		rpc.Handle(wire.OpAnswer, h.sessions.Answer),
+		rpc.Handle(wire.OpSetSite, h.agents.SetSite),
 		rpc.Handle(wire.OpAgent, h.declareAgent),
 	)
 }
@@ -97,6 +98,9 @@ func (h *hub) declareAgent(r rpc.Request, declared wire.Agent) (wire.None, error
 func (h *hub) do(r rpc.Request, req wire.DoRequest) (intent.Outcome, error) {
 	if req.Session != "" && req.Intent.Kind == intent.Open {
 		return h.sessions.Open(r, req)
+	}
+	if kind := req.Intent.Kind; (kind == intent.Undo || kind == intent.Redo) && !req.Intent.DryRun {
+		defer h.projects.Undone()
 	}
 	return h.actions.Do(r, req)
 }

@@ -61,7 +61,7 @@ func New(paths settings.Paths) Library {
 
 // layoutRoots returns where there may be layouts. New ones go to the first.
 func (lib Library) layoutRoots() []root {
-	config, _ := lib.paths.ReadConfig() // With a mistake, layouts are saved here, where they stay in view.
+	config, _ := lib.paths.ReadConfig() // With a mistake in that very line, layouts are saved here, where they stay in view.
 	if config.LayoutsDir == "" || !filepath.IsAbs(config.LayoutsDir) || filepath.Clean(config.LayoutsDir) == lib.local.dir {
 		return []root{lib.local}
 	}
@@ -159,7 +159,7 @@ func (lib Library) saveAfter(l layout.Layout, earlier versions) error {
 		if by := parseVersion(path).machine; by != "" && by != lib.machine() {
 			continue
 		}
-		if _, err := read(path); err == nil {
+		if _, err := read(path); err == nil && !earlier.replacesForeign(path) {
 			_ = errors.Join(os.Remove(path), os.Remove(path+openedSuffix)) // The next save tries again.
 		}
 	}
@@ -167,7 +167,7 @@ func (lib Library) saveAfter(l layout.Layout, earlier versions) error {
 }
 
 // Add saves a layout as Save does, but with the tabs that are saved under its name
-// already, unless renew is set and those have been opened since. It returns how many there are in all.
+// already, unless renew is set and those are a project that has been opened since. It returns how many there are in all.
 func (lib Library) Add(l layout.Layout, renew bool) (tabs int, err error) {
 	unlock, err := lib.lock()
 	if err != nil {
@@ -178,9 +178,11 @@ func (lib Library) Add(l layout.Layout, renew bool) (tabs int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	for i := 0; i < len(earlier) && (!renew || !earlier.opened()); i++ {
+	for i := range earlier {
 		saved, err := earlier.read(i)
-		if err == nil {
+		if err == nil && renew && earlier.opened() && saved.IsProject() {
+			break
+		} else if err == nil {
 			saved.Name = l.Name
 			if earlier.opened() {
 				saved.Stash = nil

@@ -34,10 +34,11 @@ func parseVersion(path string) version {
 
 func (v version) id() string { return shortID(v.stamp + v.machine) }
 
-// machine tells this user's tabtiller from any other that saves in the same folder.
+// machine tells this user's tabtiller from any other that saves in the same folder, and from
+// itself when it saves in another.
 func (lib Library) machine() string {
 	host, _ := os.Hostname() // The folder alone may do.
-	return shortID(host + "\n" + lib.paths.Data)
+	return shortID(host + "\n" + lib.paths.Data + "\n" + lib.layoutRoots()[0].dir)
 }
 
 func (lib Library) versions(name string) (versions, error) {
@@ -88,6 +89,15 @@ func (all versions) heads() (heads versions) {
 		}
 	}
 	return heads
+}
+
+// replacesForeign reports whether a version's name is what keeps another machine's from counting.
+func (all versions) replacesForeign(path string) bool {
+	v := parseVersion(path)
+	return slices.ContainsFunc(all, func(other string) bool {
+		parent := parseVersion(other)
+		return parent.machine != v.machine && parent.machine != "" && slices.Contains(v.parents, parent.id())
+	})
 }
 
 // read returns a version. The newest comes with the tabs of the other heads.
@@ -144,6 +154,15 @@ func (lib Library) MarkOpened(l layout.Layout) (err error) {
 	}
 	for _, path := range all.heads() {
 		err = errors.Join(err, os.WriteFile(path+openedSuffix, nil, 0o600))
+	}
+	return err
+}
+
+// MarkStashed takes MarkOpened back.
+func (lib Library) MarkStashed(name string) error {
+	all, err := lib.versions(name)
+	for _, path := range all.heads() {
+		err = errors.Join(err, os.RemoveAll(path+openedSuffix))
 	}
 	return err
 }

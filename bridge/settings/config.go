@@ -114,6 +114,11 @@ func (p Paths) ReadConfig() (Config, error) {
 		// A mistake on another line must not switch backups back on.
 		c.Backups = !strings.Contains(c.lines[at-1], "false")
 	}
+	if at := c.line("layouts_dir", 0); err != nil && at > 0 {
+		// Nor must it hide the layouts. One on this line is reported below.
+		_, _ = toml.Decode(c.lines[at-1], &c)
+	}
+	c.LayoutsDir = absolute(c.LayoutsDir, filepath.Dir(p.Config))
 	if problem, ok := errors.AsType[toml.ParseError](err); ok {
 		return c, c.errorAt(problem.Position.Line, problem.Message)
 	} else if err != nil {
@@ -124,7 +129,6 @@ func (p Paths) ReadConfig() (Config, error) {
 	}
 	c.Theme = strings.ToLower(c.Theme)
 	c.PageText = strings.ToLower(c.PageText)
-	c.LayoutsDir = absolute(c.LayoutsDir, filepath.Dir(p.Config))
 	return c, c.check()
 }
 

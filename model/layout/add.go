@@ -29,7 +29,7 @@ func (w Window) Append(other Window) Window {
 // join the window that has their window's name, that shares pages with it, or that
 // like it is only part of one.
 func (l Layout) Add(more Layout) Layout {
-	m := more.Match(l.Browser())
+	m := Layout{Windows: more.Windows}.Match(l.Browser())
 	l.Windows = slices.Clone(l.Windows)
 	old := len(l.Windows)
 	for i, w := range more.Windows {
@@ -53,9 +53,12 @@ func (l Layout) Add(more Layout) Layout {
 	l.Saved = more.Saved
 	if more.Stash != nil {
 		stash := *more.Stash
-		// Tabs that are added to a stash do not keep it from coming back.
-		if l.Stash != nil && stash.Until == nil {
-			stash.Until = l.Stash.Until
+		// Tabs that are added to a stash change neither where it comes back, nor put that off.
+		if l.Stash != nil {
+			stash.Browser = l.Stash.Browser
+			if until := l.Stash.Until; until != nil && (stash.Until == nil || until.Before(*stash.Until)) {
+				stash.Until = until
+			}
 		}
 		l.Stash = &stash
 	}
@@ -68,6 +71,15 @@ func (w Window) SoleGroup() *Group {
 		return nil
 	}
 	return &w.Groups[0]
+}
+
+// IsProject reports whether the layout is a stash of just one group or window that has its name.
+func (l Layout) IsProject() bool {
+	if l.Stash == nil || len(l.Windows) != 1 {
+		return false
+	}
+	g := l.Windows[0].SoleGroup()
+	return g != nil && g.Title == l.Name || !l.Windows[0].Part && l.Windows[0].Name == l.Name
 }
 
 // Renamed returns the layout under another name. A stashed group or window that had the old one follows.

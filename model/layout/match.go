@@ -22,8 +22,9 @@ type Matching struct {
 // for the page that it was restored for, as well as the one that it shows.
 func (l Layout) Match(b *model.Browser) Matching {
 	open := map[string][]*model.Tab{}
+	mayTake := l.mayTake(b)
 	for t := range b.Tabs() {
-		if _, held := b.Notes.Claims[t.ID]; !Savable(t) || held {
+		if _, held := b.Notes.Claims[t.ID]; !Savable(t) || held || !mayTake(t) {
 			continue
 		}
 		key := model.PageKey(t.Address())
@@ -59,8 +60,34 @@ func (l Layout) Match(b *model.Browser) Matching {
 		}
 	}
 	take(func(i int, t *model.Tab) bool { return m.Windows[i] != nil && m.Windows[i].ID == t.WindowID })
-	take(func(int, *model.Tab) bool { return true })
+	take(func(_ int, t *model.Tab) bool { return l.Stash == nil || !t.Pinned })
 	return m
+}
+
+// mayTake returns a test for the open tabs that can stand for the layout's. A stash is one
+// project among others, and takes no tab from another group or named window, nor a pin.
+func (l Layout) mayTake(b *model.Browser) func(*model.Tab) bool {
+	if l.Stash == nil {
+		return func(*model.Tab) bool { return true }
+	}
+	groups, windows, pins := map[string]bool{}, map[string]bool{"": true}, map[string]bool{}
+	for _, w := range l.Windows {
+		windows[w.Name] = true
+		for _, g := range w.Groups {
+			groups[g.Title] = true
+		}
+		for _, t := range w.Tabs {
+			if t.Pinned {
+				pins[model.PageKey(t.URL)] = true
+			}
+		}
+	}
+	return func(t *model.Tab) bool {
+		if g := b.Groups[t.GroupID]; g != nil {
+			return groups[g.Title]
+		}
+		return windows[b.Notes.WindowNames[t.WindowID]] && (!t.Pinned || pins[model.PageKey(t.Page().URL)])
+	}
 }
 
 // pairWindows pairs the windows that are most alike first. One page in common

@@ -85,7 +85,7 @@ func Free(b *model.Browser, name string, id model.TabID) error {
 }
 
 // Take gives a tab to a session, unless it has closed or has an owner. Lending a
-// tab allows the session its site; an incognito tab's only while it is lent.
+// tab allows the session its site for as long as it is lent.
 func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	t := b.Tab(id)
 	if _, owned := b.Notes.Claims[b.Follow(id)]; t == nil || owned {
@@ -94,12 +94,9 @@ func Take(b *model.Browser, id model.TabID, claim model.Claim) bool {
 	for _, other := range b.Notes.Claims {
 		claim.Order = max(claim.Order, other.Order+1)
 	}
-	s := b.Notes.NeedSession(claim.Session)
+	b.Notes.NeedSession(claim.Session)
 	if claim.Adopted && model.Web(t.URL) {
 		claim.Site = model.Host(t.URL)
-		if !t.Incognito {
-			Allow(s, claim.Site)
-		}
 	}
 	if claim.Adopted || Current(b, claim.Session) == 0 {
 		MakeCurrent(b, claim.Session, t.ID)
@@ -154,6 +151,9 @@ func Rename(n *model.Notes, old, name string) {
 	}
 }
 
+// LeftOver is the State of a session whose agent has gone without finishing.
+const LeftOver = "left over"
+
 // Summary is a session as it is listed.
 type Summary struct {
 	Name    string `json:"name"`
@@ -166,6 +166,7 @@ type Summary struct {
 	Current model.TabID   `json:"activeTabId,omitempty"`
 	Group   model.GroupID `json:"groupId,omitempty"`
 	Sites   []string      `json:"sites"`
+	Refused []string      `json:"refused,omitempty"`
 }
 
 // Summaries lists a browser's sessions by name.
@@ -174,16 +175,19 @@ func Summaries(b *model.Browser) (list []Summary) {
 		s := b.Notes.Sessions[name]
 		row := Summary{
 			Name: name, Browser: b.Name, State: "open", Tabs: model.IDs(Held(b, name)), Adopted: []model.TabID{},
-			Current: Current(b, name), Sites: append([]string{}, s.Sites...),
+			Current: Current(b, name), Sites: append([]string{}, s.Sites...), Refused: s.Refused,
 		}
 		if s.LeftOver() {
-			row.State = "left over"
+			row.State = LeftOver
 		} else if s.Attended {
 			row.State = "agent"
 		}
 		for _, id := range row.Tabs {
 			if b.Notes.Claims[id].Adopted {
 				row.Adopted = append(row.Adopted, id)
+			}
+			if site := b.Notes.Claims[id].Site; site != "" && !b.Tab(id).Incognito && !slices.Contains(row.Sites, site) {
+				row.Sites = append(row.Sites, site)
 			}
 		}
 		if g := Managed(b, name); g != nil {

@@ -61,6 +61,11 @@ func (p *Proposal) Take(groups []Group, strays []Tab) {
 	p.Strays = append(p.Strays, loose...)
 }
 
+// Touched reports whether the person has changed anything.
+func (p *Proposal) Touched() bool {
+	return len(p.dropped) > 0 || slices.ContainsFunc(p.Groups, func(d *Draft) bool { return d.Edited || d.Skipped })
+}
+
 func (p *Proposal) titled(title string) *Draft {
 	for _, d := range p.Groups {
 		if title != "" && model.Fold(d.Title) == model.Fold(title) {

@@ -127,6 +127,9 @@ func (a *app) printDriven(out wire.Driven) error {
 	if out.Closed {
 		lines = append(lines, "the tab has closed")
 	}
+	if out.NextOffset != 0 {
+		defer a.say("The page goes on: `tabtiller snapshot %d --offset %d` prints the rest", out.Tab, out.NextOffset)
+	}
 	if out.Note != "" {
 		a.say("Note: %s", model.Clean(out.Note))
 	} else if lines == nil {

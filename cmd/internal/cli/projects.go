@@ -81,6 +81,10 @@ func (a *app) reviewCommand() *cobra.Command {
 			formats.Tab
 			Reason string `json:"reason"`
 		}
+		which.DryRun = true // The marks stay.
+		if err := a.takeMarked(&which); err != nil {
+			return err
+		}
 		selected, err := a.selectTabs(cmd.Context(), which)
 		if err != nil {
 			return err

@@ -4,28 +4,23 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
-	"github.com/tabtiller/tabtiller/model"
 )
 
 // longestDrive is the longest that an action may be told to wait: clients give up at a minute.
 const longestDrive = 50_000
 
-// snapshotChars leaves room in a reply's budget for the tabs, and for escaping.
-const snapshotChars = 16_000
-
 type driven struct {
 	wire.Driven
+	Omitted string `json:"omitted,omitempty"`
 	holding
-}
-
-type inTab struct {
-	Tab model.TabID `json:"tabId,omitempty"`
+	pictures
 }
 
 type target struct {
-	inTab
+	tabOrCurrent
 	Ref      string `json:"ref,omitempty"`
 	Selector string `json:"selector,omitempty"`
 }
@@ -38,19 +33,41 @@ func addDrive[In any](s *server, name string, action wire.PageAction, readOnly a
 		if err = cmp.Or(err, json.Unmarshal(fields, &request)); err != nil {
 			return driven{}, err
 		}
-		request.MaxChars = cmp.Or(request.MaxChars, snapshotChars)
+		// No more than this fits the reply.
+		request.MaxChars = budgetOf(ctx)
 		request.TimeoutMS = min(request.TimeoutMS, longestDrive)
 		out, err := s.hub.Drive(ctx, request)
-		return driven{out, s.holding(ctx)}, err
+		if err != nil {
+			return driven{}, err
+		}
+		result := driven{Driven: out, holding: s.holding(ctx)}
+		if out.Image != nil {
+			result.pictures, result.Image = picture("image/png", out.Image), nil
+		}
+		return result.fitted(ctx, request.Offset), nil
+	})
+}
+
+// fitted returns the result with as much of its snapshot, which starts at an offset, as the reply has room for.
+func (d driven) fitted(ctx context.Context, offset int) driven {
+	text := []rune(d.Snapshot)
+	return mostThatFit(ctx, len(text), func(n int) driven {
+		out := d
+		if n < len(text) {
+			out.Snapshot, out.NextOffset = string(text[:n]), offset+n
+		}
+		if out.NextOffset != 0 {
+			out.Omitted = fmt.Sprintf("the rest of the page: call snapshot with offset %d, or with a selector", out.NextOffset)
+		}
+		return out
 	})
 }
 
 func (s *server) driveTools() {
 	addDrive[struct {
-		inTab
+		tabOrCurrent
 		Selector string `json:"selector,omitempty"`
-		MaxChars int    `json:"maxChars,omitempty"`
-		Offset   int    `json:"offset,omitempty"`
+		part
 	}](s, "snapshot", wire.Snapshot, reads, "Outline a page's text and controls, with refs such as e3. tabId defaults to activeTabId.")
 	addDrive[target](s, "click", wire.Click, acts, "Click a ref or CSS selector. Returns what changed.")
 	addDrive[struct {
@@ -62,12 +79,12 @@ func (s *server) driveTools() {
 		Key string `json:"key"`
 	}](s, "press", wire.Press, acts, "Press a key, such as Enter or Control+A.")
 	addDrive[struct {
-		inTab
+		tabOrCurrent
 		URL       string `json:"url"`
 		WaitUntil string `json:"waitUntil,omitempty"`
 	}](s, "navigate", wire.Navigate, acts, `Go to a URL, "back" or "forward". Returns a snapshot.`)
 	addDrive[struct {
-		inTab
+		tabOrCurrent
 		Text      string `json:"text,omitempty"`
 		Selector  string `json:"selector,omitempty"`
 		URL       string `json:"url,omitempty"`
@@ -75,9 +92,9 @@ func (s *server) driveTools() {
 		TimeoutMS int    `json:"timeoutMs,omitempty"`
 	}](s, "wait", wire.Wait, reads, "Wait for a text, a selector or part of the URL.")
 	addDrive[struct {
-		inTab
+		tabOrCurrent
 		Accept bool   `json:"accept"`
 		Text   string `json:"text,omitempty"`
 	}](s, "handle_dialog", wire.AnswerDialog, acts, "Answer an alert, confirm or prompt.")
-	addDrive[inTab](s, "screenshot", wire.Screenshot, reads, "Take a picture of a page.")
+	addDrive[tabOrCurrent](s, "screenshot", wire.Screenshot, reads, "Take a picture of a page.")
 }

@@ -64,7 +64,8 @@ func (b *Browse) switchProject() {
 	})
 }
 
-// stashProject stashes the cursor's group or window. It asks for a name only if that has none.
+// stashProject stashes the cursor's group or window. It asks for a name if that has none, or
+// one that a saved layout or another browser's stash has.
 func (b *Browse) stashProject() {
 	r := *b.Tree.Row()
 	name, tabs := r.Browser.Notes.WindowNames[r.Window.ID], tree.BrowserTabs{Browser: r.Browser, Tabs: slices.Clone(r.Window.Tabs)}
@@ -80,11 +81,16 @@ func (b *Browse) stashProject() {
 		}
 		b.apply(c)
 	}
-	if strings.TrimSpace(name) != "" {
+	label := "Name for " + model.Count(len(tabs.Tabs), "tab")
+	saved, err := b.Client.Library().Load(name, 0)
+	switch {
+	case strings.TrimSpace(name) == "":
+		b.askLayoutName(label, "stash", time.Now().Format("2006-01-02 15:04"), stash)
+	case err == nil && (saved.Stash == nil || saved.Stash.Browser != r.Browser.ID && b.Mirror.State.Browser(saved.Stash.Browser) != nil):
+		b.askLayoutName(label+" ("+saved.Title()+" is taken)", "stash", name+" 2", stash)
+	default:
 		stash(name)
-		return
 	}
-	b.askLayoutName("Name for "+model.Count(len(tabs.Tabs), "tab"), "stash", time.Now().Format("2006-01-02 15:04"), stash)
 }
 
 // onStash does to a stash what an action does to a row of open tabs.

@@ -4,7 +4,6 @@ package proposal
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/keymap"
@@ -121,7 +120,7 @@ func (s *screen) Do(action keymap.Action) {
 
 // leave closes the screen, asking first if that loses work.
 func (s *screen) leave() {
-	if !slices.ContainsFunc(s.Groups, func(d *suggest.Draft) bool { return d.Edited }) {
+	if !s.Touched() {
 		s.app.Close(s)
 		return
 	}

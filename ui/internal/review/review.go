@@ -4,10 +4,12 @@ package review
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
+	"github.com/tabtiller/tabtiller/model/plan"
 	"github.com/tabtiller/tabtiller/ui/internal/paint"
 	"github.com/tabtiller/tabtiller/ui/internal/state"
 )
@@ -70,7 +72,30 @@ func (s *screen) Click(_, y int) {
 	s.Scroll(s.top + y - firstRow - s.cursor)
 }
 
+// stillClutter reviews the tabs again, by browser: the person may have shown or grouped one meanwhile,
+// or closed the copy that was to stay.
+func (s *screen) stillClutter() map[string]plan.Set {
+	listed, still := map[string]plan.Set{}, map[string]plan.Set{}
+	for _, r := range s.rows {
+		if listed[r.Browser.ID] == nil {
+			listed[r.Browser.ID], still[r.Browser.ID] = plan.Set{}, plan.Set{}
+		}
+		listed[r.Browser.ID][r.Tab.ID] = true
+		if r.Of != nil {
+			listed[r.Browser.ID][r.Of.ID] = true
+		}
+	}
+	for _, b := range s.app.Mirror.State.Browsers {
+		tabs := slices.DeleteFunc(slices.Collect(b.Tabs()), func(t *model.Tab) bool { return !listed[b.ID][t.ID] })
+		for _, c := range intent.Review(b, tabs, time.Now()) {
+			still[b.ID][c.Tab.ID] = true
+		}
+	}
+	return still
+}
+
 func (s *screen) intents() (intents []intent.Intent) {
+	still := s.stillClutter()
 	for _, r := range s.rows {
 		if r.spared {
 			continue
@@ -80,9 +105,7 @@ func (s *screen) intents() (intents []intent.Intent) {
 			in.Shown = map[model.TabID]model.Seen{}
 			intents = append(intents, in)
 		}
-		// A copy is no longer spare if the tab that was to stay has closed meanwhile.
-		now := s.app.Mirror.State.Browser(r.Browser.ID)
-		if in := &intents[len(intents)-1]; now != nil && now.Tab(r.Tab.ID) != nil && (r.Of == nil || now.Tab(r.Of.ID) != nil) {
+		if in := &intents[len(intents)-1]; still[r.Browser.ID][r.Tab.ID] {
 			in.Tabs = append(in.Tabs, r.Tab.ID)
 			in.Shown[r.Tab.ID] = r.seen
 		}

@@ -110,7 +110,6 @@ func (r *run) show(o outline, offset, most int) {
 		}
 		r.out.Snapshot = part
 		r.out.NextOffset = len(text) - len(rest) + utf8.RuneCountInString(part)
-		r.note(fmt.Sprintf("%d more characters: take a snapshot with offset %d, or with a selector", len(text)-r.out.NextOffset, r.out.NextOffset))
 	}
 	if len(text) == 0 {
 		r.note("there is no text or control to show")

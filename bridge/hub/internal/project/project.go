@@ -44,6 +44,8 @@ type Service struct {
 	cache library.Cache
 	// tried says when each stash, by name, was last brought back.
 	tried map[string]time.Time
+	// left has the stashes, by name, that were opened and of which nothing is open any more.
+	left map[string]bool
 	// any says that there are stashes, so that tabs' changes matter.
 	any atomic.Bool
 }
@@ -52,7 +54,7 @@ type Service struct {
 func Start(registry *browsers.Registry, paths settings.Paths, actions *act.Service, texts *pagetext.Service) *Service {
 	s := &Service{
 		registry: registry, actions: actions, texts: texts, library: library.New(paths),
-		due: debounce.New(), tried: map[string]time.Time{},
+		due: debounce.New(), tried: map[string]time.Time{}, left: map[string]bool{},
 	}
 	s.cache.OnlyStashes = true
 	registry.Go(func() {
@@ -110,7 +112,8 @@ func (s *Service) look() (due []layout.Layout) {
 			if home >= 0 && !stash.Opened && until != nil && time.Now().After(*until) && time.Since(s.tried[stash.Name]) > retryTime {
 				due = append(due, stash.Layout)
 			}
-			if c := conns[max(0, home)]; !open().has(stash) {
+			s.left[stash.Name] = s.left[stash.Name] && stash.Opened
+			if c := conns[max(0, home)]; !stash.Opened || !s.stillOpen(open(), stash) {
 				shown[c] = append(shown[c], summarize(stash))
 			}
 		}
@@ -135,12 +138,16 @@ func summarize(stash library.Saved) model.Stash {
 	return summary
 }
 
-// openThings has the keys of the open pages, and the folded names of the open projects.
-type openThings struct{ pages, names map[string]bool }
+// openThings is the browsers, the keys of their pages, and the folded names of their projects.
+type openThings struct {
+	browsers     []*model.Browser
+	pages, names map[string]bool
+}
 
 func openIn(tx *browsers.Tx, conns []*browsers.Conn) openThings {
-	open := openThings{map[string]bool{}, map[string]bool{}}
+	open := openThings{pages: map[string]bool{}, names: map[string]bool{}}
 	for _, c := range conns {
+		open.browsers = append(open.browsers, c.Mirror(tx))
 		for t := range c.Mirror(tx).Tabs() {
 			open.pages[t.Text().Key()] = true
 		}
@@ -151,17 +158,53 @@ func openIn(tx *browsers.Tx, conns []*browsers.Conn) openThings {
 	return open
 }
 
-// has reports whether a stash is open: all of it or, once it has been opened, anything that is left of it.
-func (open openThings) has(stash library.Saved) bool {
-	pages := 0
-	for _, w := range stash.Windows {
-		for _, t := range w.Tabs {
-			if open.pages[model.KeyOf(t.URL)] {
-				pages++
-			}
+// inPlace counts the tabs of a stash that are open as they were stashed.
+func (open openThings) inPlace(stash layout.Layout) (most int) {
+	isOpen := func(t layout.Tab) bool { return open.pages[model.KeyOf(t.URL)] }
+	if !slices.ContainsFunc(stash.Windows, func(w layout.Window) bool { return slices.ContainsFunc(w.Tabs, isOpen) }) {
+		return 0
+	}
+	for _, b := range open.browsers {
+		most = max(most, len(slices.DeleteFunc(stash.Compare(b).Tabs, func(s layout.Standing) bool { return s != layout.Open })))
+	}
+	return most
+}
+
+// stillOpen reports whether anything is left of a stash that was opened. Its name is enough,
+// unless all of it has been closed in between.
+func (s *Service) stillOpen(open openThings, stash library.Saved) bool {
+	named := open.names[model.Fold(stash.Name)]
+	s.left[stash.Name] = (!named || s.left[stash.Name]) && open.inPlace(stash.Layout) == 0
+	return !s.left[stash.Name]
+}
+
+// Undone follows an undo or a redo, which may have opened a stash or put one away again.
+func (s *Service) Undone() {
+	if !s.any.Load() {
+		return
+	}
+	defer s.look()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stashes, _ := s.cache.Read(s.library)
+	inPlace := make([]int, len(stashes))
+	s.registry.Do(func(tx *browsers.Tx) {
+		open := openIn(tx, tx.Connected())
+		for i, stash := range stashes {
+			inPlace[i] = open.inPlace(stash.Layout)
+		}
+	})
+	for i, stash := range stashes {
+		var err error
+		if until := stash.Stash.Until; !stash.Opened && inPlace[i] == stash.TabCount() {
+			err = s.library.MarkOpened(stash.Layout)
+		} else if stash.Opened && inPlace[i] == 0 && until != nil && time.Now().Before(*until) {
+			err = s.library.MarkStashed(stash.Name)
+		}
+		if err != nil {
+			s.registry.Log.Info("a stash's state was not saved", "code", model.CodeOf(err))
 		}
 	}
-	return pages == stash.TabCount() || stash.Opened && (pages > 0 || open.names[model.Fold(stash.Name)])
 }
 
 // bringBack opens a stash that is due, behind what the person is doing.
