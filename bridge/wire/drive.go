@@ -96,6 +96,8 @@ type DriveStep struct {
 	Tab model.TabID `json:"tabId"`
 	// Document is "" for whichever the top frame has.
 	Document string `json:"documentId,omitempty"`
+	// Token, if set, is what that document said of itself. The step runs in no other.
+	Token    string `json:"token,omitempty"`
 	Step     string `json:"step"`
 	Argument any    `json:"argument,omitempty"`
 }

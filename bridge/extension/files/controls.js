@@ -179,7 +179,7 @@ export function installControls() {
   const indexIn = (frame, parent) => Array.from({ length: parent.length }, (_, i) => parent[i] === frame).indexOf(true);
 
   // The hub says where the numbers start, so that no two documents of a tab have one ref.
-  const controls = { nextRef: 1, elements, roots, indexIn, childrenOf, parentOf, shown, roleOf, wordsOf, tidy, quote, labelsOf, isField, nameOf, contentOf, checked, disabled, describe };
+  const controls = { nextRef: 1, token: crypto.getRandomValues(new Uint32Array(2)).join(), elements, roots, indexIn, childrenOf, parentOf, shown, roleOf, wordsOf, tidy, quote, labelsOf, isField, nameOf, contentOf, checked, disabled, describe };
   const scope = /** @type {{tabtillerControls?: typeof controls}} */ (globalThis);
   scope.tabtillerControls ??= controls;
   return controls;

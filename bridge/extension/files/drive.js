@@ -15,13 +15,16 @@ import { noteCommand } from "./typing.js";
  */
 
 /**
- * Runs in the page. It returns null if the steps are not installed there.
+ * Runs in the page. It returns null if the steps are not installed there, or the token is another's:
+ * given the id of a document that has just gone to its cache, Chrome runs a script in the next one.
  * @param {string} name
  * @param {unknown} argument
+ * @param {string} token
  */
-async function runStep(name, argument) {
-  const step = /** @type {Scope} */ (globalThis).tabtillerSteps?.[name];
-  if (!step) return null;
+async function runStep(name, argument, token) {
+  const scope = /** @type {Scope} */ (globalThis);
+  const step = scope.tabtillerSteps?.[name];
+  if (!step || (token && token !== scope.tabtillerControls?.token)) return null;
   try {
     return { value: await step(/** @type {never} */ (argument)) };
   } catch (error) {
@@ -29,15 +32,15 @@ async function runStep(name, argument) {
   }
 }
 
-/** @param {{tabId: number, documentId?: string, step: string, argument?: unknown}} request */
-export async function drive({ tabId, documentId, step, argument = {} }) {
+/** @param {{tabId: number, documentId?: string, token?: string, step: string, argument?: unknown}} request */
+export async function drive({ tabId, documentId, token = "", step, argument = {} }) {
   if (making.has(tabId)) throw new Error("the tab shows only a stand-in");
   const where = { target: documentId ? { tabId, documentIds: [documentId] } : { tabId }, injectImmediately: true };
-  const run = () => chrome.scripting.executeScript({ ...where, func: runStep, args: [step, argument] });
+  const run = () => chrome.scripting.executeScript({ ...where, func: runStep, args: [step, argument, token] });
   const running = run();
   if (step === "insert") noteCommand(tabId, running);
   let [answer] = await running;
-  if (!answer?.result) {
+  if (!answer?.result && !token) {
     const installing = [installControls, installOutline, installTarget].map((func) => chrome.scripting.executeScript({ ...where, func: /** @type {() => void} */ (func) }));
     await Promise.all(installing);
     [answer] = await run();

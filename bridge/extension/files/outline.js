@@ -11,6 +11,7 @@ export function installOutline() {
   const c = /** @type {NonNullable<typeof scope.tabtillerControls>} */ (scope.tabtillerControls);
 
   const where = () => ({
+    token: c.token,
     url: location.href,
     // A blank frame is of the origin that made it.
     origin: /^https?:/.test(location.href) ? location.origin : window.origin,

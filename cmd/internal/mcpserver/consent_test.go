@@ -43,10 +43,10 @@ func TestThePersonCanChangeTheirMind(t *testing.T) {
 	// A loan gives its site only while it lasts.
 	mail := w.ID(t, "mail@bank")
 	w.Run(t, "adopt", mail, "--session", "s")
-	a.does("open_tab", args{"url": w.Address("z@bank")})
+	onBank := a.does("open_tab", args{"url": w.Address("z@bank")}).Tab
 	w.Fails(t, 0, "news.localhost,bank.localhost", "session", "list")
 	w.Run(t, "release", mail)
-	a.fails(model.SiteNotAllowed, "peek", nil).says(t, "has not allowed")
+	a.fails(model.SiteNotAllowed, "peek", args{"tabId": onBank}).says(t, "has not allowed")
 	w.Open(t, "bill@bank")
 	w.Loaded(t)
 	w.Run(t, "adopt", w.ID(t, "bill@bank"), "--session", "s")

@@ -97,9 +97,9 @@ func TestInputDoesNotFollowAPageToASiteThatIsNotAllowed(t *testing.T) {
 
 func TestPopupsAreTheSessionsAndThePersonKeepsTheFocus(t *testing.T) {
 	w := bt.Shared(t)
-	serve(w, "signin", `<button onclick="opener.document.body.append('Signed in'); close()">Continue</button>`)
-	_, a, tab := working(t, `<a href=/terms target=_blank>Terms</a><button id=in onclick="open('/signin', 'x', 'width=300,height=300')">In</button>
-		<button id=late onclick="setTimeout(() => open('/late'), 700)">Late</button>
+	serve(w, "signin", `<button onclick="opener.document.body.append('Signed in'); window.close()">Continue</button>`)
+	_, a, tab := working(t, `<a href=/terms target=_blank>Terms</a><button id=in onclick="window.open('/signin', 'x', 'width=300,height=300')">In</button>
+		<button id=late onclick="setTimeout(() => window.open('/late'), 700)">Late</button>
 		<script>onbeforeunload = (e) => e.preventDefault()</script>`)
 	if r := a.does("open_tab", args{"url": w.Address("other@shop")}); *r.Current != tab {
 		t.Errorf("a tab that opened in the background became current: %s", r.text)

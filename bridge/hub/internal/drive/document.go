@@ -30,6 +30,7 @@ var errGone = errors.New("the page went to another one meanwhile")
 
 // document is one that is allowed, as it described itself.
 type document struct {
+	Token   string `json:"token"`
 	URL     string `json:"url"`
 	Origin  string `json:"origin"`
 	Title   string `json:"title"`
@@ -51,7 +52,7 @@ type object = map[string]any
 func (r *run) step(ctx context.Context, in *document, name string, argument object, result any) (string, error) {
 	request, timeout := wire.DriveStep{Tab: r.Tab, Step: name, Argument: argument}, stepTime
 	if in != nil {
-		request.Document = in.id
+		request.Document, request.Token = in.id, in.Token
 		if in.parent != nil {
 			timeout = frameTime
 		}
