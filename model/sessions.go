@@ -87,7 +87,7 @@ type Adoption struct {
 	Asker  string   `json:"asker"`
 	Reason string   `json:"reason,omitempty"`
 	Steps  []string `json:"steps"`
-	// State says in words how it stands.
+	// State says in words how it stands. It names tabs that are not lent, so no agent may see it.
 	State     string  `json:"state"`
 	Anchor    TabID   `json:"anchor,omitempty"`
 	Group     GroupID `json:"group,omitempty"`

@@ -59,8 +59,7 @@ func TestGuidedAdoptionAndRelease(t *testing.T) {
 	addToGroup(t, w, a, "a")
 	exits(t, term, 0, "Adopted")
 	w.Chrome(t, nil, "await chrome.tabs.move(%s, {windowId: %s, index: -1})", w.ID(t, "a"), w.Tab(t, "e").WindowID)
-	w.Mirrored(t)
-	w.Run(t, "release", w.ID(t, "a"))
+	holding(t, w, "s", "")
 	w.Is(t, "^p?token=secret [G: b c d] | [Solo: e] a")
 }
 

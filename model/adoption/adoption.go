@@ -59,7 +59,7 @@ type Verdict struct {
 	Phase     Phase
 	Candidate model.TabID
 	Wakeable  bool
-	// Text says it in clean words.
+	// Text says it in clean words. It names tabs that are not lent, so it is for the person only.
 	Text string
 }
 
@@ -113,7 +113,7 @@ func (m *Machine) Read(r Reading) Verdict {
 	if m.refusal != "" && r.At.Sub(m.refusedAt) < retryDelay {
 		return m.unreadable()
 	}
-	v := Verdict{Phase: Probing, Candidate: t.ID, Text: "Checking " + own.Page(t.Address())}
+	v := Verdict{Phase: Probing, Candidate: t.ID, Text: "Checking " + describe(t)}
 	if r.Picked == nil && r.At.Sub(m.since) < Dwell {
 		v.Phase = Settling
 	}
@@ -136,20 +136,40 @@ func (m *Machine) unreadable() Verdict {
 		Phase:     Unreadable,
 		Candidate: t.ID,
 		Wakeable:  t.Asleep() || t.Frozen,
-		Text:      own.Page(t.Address()) + " cannot be adopted: " + m.refusal,
+		Text:      describe(t) + " cannot be adopted: " + m.refusal,
 	}
 }
 
 func crowded(tabs []model.Tab) Verdict {
 	var pages []string
 	for _, t := range tabs[:min(len(tabs), 3)] {
-		pages = append(pages, own.Page(t.Address()))
+		pages = append(pages, describe(t))
 	}
 	if len(tabs) > len(pages) {
 		pages = append(pages, "…")
 	}
 	arrived := model.Count(len(tabs), "tab") + " came into the group (" + strings.Join(pages, ", ") + ")"
 	return Verdict{Phase: Crowded, Text: arrived + ": take out all but one"}
+}
+
+// describe names a tab by its title, origin and path. Chrome titles a page that has no
+// title with its address, query and all, so such a title is left out.
+func describe(t model.Tab) string {
+	const longest = 60
+	page := own.Page(t.Address())
+	title := []rune(strings.TrimSpace(model.Clean(model.Redact(t.Title))))
+	host := model.Host(t.Address())
+	isAddress := func(host string) bool {
+		first, _, _ := strings.Cut(t.Title, " ")
+		return strings.Contains(first, strings.TrimPrefix(host, "www.")) && strings.ContainsAny(first, "/?#")
+	}
+	if len(title) == 0 || isAddress(host) || isAddress(model.DisplayHost(host)) {
+		return page
+	}
+	if len(title) > longest {
+		title = append(title[:longest-1], '…')
+	}
+	return "“" + string(title) + "” at " + page
 }
 
 // blank reports whether a tab shows nothing, and is on its way to nothing.

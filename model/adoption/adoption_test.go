@@ -84,3 +84,19 @@ func TestMachine(t *testing.T) {
 		}
 	}
 }
+
+func TestCandidatesAreNamedWithoutTheirQuery(t *testing.T) {
+	const page = "https://www.example.com/inbox"
+	for title, want := range map[string]string{
+		"Inbox":                          "“Inbox” at " + page,
+		"Sign in to example.com":         "“Sign in to example.com” at " + page,
+		"":                               page,
+		"example.com/inbox?token=secret": page,
+		strings.Repeat("é", 4096):        "“" + strings.Repeat("é", 59) + "…” at " + page,
+	} {
+		tab := model.Tab{ID: 1, URL: page + "?token=secret", Title: title}
+		if got := new(adoption.Machine).Read(adoption.Reading{Newcomers: []model.Tab{tab}}).Text; got != "Checking "+want {
+			t.Errorf("%.40q reads %q", title, got)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package requests
 import (
 	"context"
 
+	"github.com/tabtiller/tabtiller/keymap"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
 	"github.com/tabtiller/tabtiller/model/own"
@@ -40,11 +41,25 @@ func (r *Requests) Guide() {
 			case err != nil:
 				app.ShowError(err.Error())
 			case b != nil && b.Tab(id) != nil:
-				name := intent.Name([]*model.Tab{b.Tab(id)})
-				app.ShowSuccess("Adopted " + name + " into " + session + " · " + app.Keys.Key("release") + " releases it")
+				r.showAdopted(b, b.Tab(id), session)
 			}
 		}
 	})
+}
+
+// showAdopted puts the cursor on the adopted tab. The key that releases it is named only if
+// it would: it acts on the marks, where there are any.
+func (r *Requests) showAdopted(b *model.Browser, tab *model.Tab, session string) {
+	app := r.app
+	text := "Adopted " + intent.Name([]*model.Tab{tab}) + " into " + session
+	// Under an overlay, the cursor's row may be what the person is about to act on.
+	if app.Mode().Keys()&keymap.Panes != 0 {
+		app.Tree.GoToTab(b.ID, tab.ID)
+		if marked, _ := app.Tree.Marked(); marked == 0 && app.Mode().Keys()&keymap.Browse != 0 {
+			text += " · " + app.Keys.Key("release") + " releases it"
+		}
+	}
+	app.ShowSuccess(text)
 }
 
 // ready returns the adoption that a key is for, or says why there is none.

@@ -17,6 +17,7 @@ func (s *Service) cleanUp() {
 	s.registry.Do(func(tx *browsers.Tx) { conns = tx.Connected() })
 	for _, c := range conns {
 		s.closeStalePages(c.Browser)
+		s.releaseLeavers(c)
 		s.giveUpEnteredGroups(c)
 	}
 }

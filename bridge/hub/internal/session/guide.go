@@ -37,6 +37,8 @@ type guideState struct {
 	// front is the tab that the person had in front, and picked the one that they chose
 	// in a terminal.
 	front, picked model.TabID
+	// lent is a tab that the person has lent the session outright, which answers it too.
+	lent model.TabID
 	// ignored holds the tabs that are in the group without the person having put them there.
 	ignored plan.Set
 	// homes says where each tab last stood at rest outside the group.
@@ -59,14 +61,42 @@ func (g *guide) home(tx *browsers.Tx, id model.TabID) model.Place {
 	return model.Place{}
 }
 
-// Guide answers wire.OpGuide.
-func (s *Service) Guide(r rpc.Request, req wire.GuideRequest) (model.TabID, error) {
-	return s.AskForTab(r, req, "you, in a terminal", func(a model.Adoption) { r.Progress(a) })
+// returnPlace returns the way back for a tab that is in the guide's group, or else nil.
+func (g *guide) returnPlace(tx *browsers.Tx, id model.TabID) *model.ReturnPlace {
+	t := g.browser.Mirror(tx).Tab(id)
+	if t == nil || t.GroupID != g.adoption(tx).Group {
+		return nil
+	}
+	return &model.ReturnPlace{From: g.home(tx, t.ID), Window: t.WindowID, Group: t.GroupID}
 }
 
-// AskForTab holds a session's group open until the person has put a tab in it. Report
-// is told how that stands, and must not block.
+// waitingFor returns the guide that waits for a session's tab in a browser, or nil.
+func (s *Service) waitingFor(tx *browsers.Tx, b *browsers.Browser, session string) *guide {
+	for _, g := range s.state.In(tx).guides {
+		if g.browser == b && g.adoption(tx).Session == session {
+			return g
+		}
+	}
+	return nil
+}
+
+// Guide answers wire.OpGuide.
+func (s *Service) Guide(r rpc.Request, req wire.GuideRequest) (model.TabID, error) {
+	return s.guide(r, req, "you, in a terminal", func(a model.Adoption) { r.Progress(a) })
+}
+
+// AskForTab is Guide for an agent, whose reports say nothing of the candidates.
 func (s *Service) AskForTab(
+	ctx context.Context, req wire.GuideRequest, asker string, report func(model.Adoption),
+) (model.TabID, error) {
+	return s.guide(ctx, req, asker, func(a model.Adoption) {
+		report(model.Adoption{ID: a.ID, Session: a.Session, Asker: a.Asker, Reason: a.Reason, Steps: a.Steps})
+	})
+}
+
+// guide holds a session's group open until the person has lent it a tab. Report is told
+// how that stands, and must not block.
+func (s *Service) guide(
 	ctx context.Context, req wire.GuideRequest, asker string, report func(model.Adoption),
 ) (model.TabID, error) {
 	name := cmp.Or(req.Session, model.DefaultSession)

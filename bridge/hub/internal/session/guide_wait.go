@@ -43,6 +43,11 @@ func (s *Service) awaitTab(ctx context.Context, g *guide, limit int, report func
 		if err != nil {
 			return 0, err
 		}
+		var lent model.TabID
+		s.registry.Do(func(tx *browsers.Tx) { lent = g.browser.Mirror(tx).Follow(g.state.In(tx).lent) })
+		if lent != 0 {
+			return lent, nil
+		}
 		verdict, pause := machine.Read(reading), idlePause
 		switch {
 		case verdict.Phase == adoption.Cancelled:
@@ -162,11 +167,10 @@ func (s *Service) adoptCandidate(ctx context.Context, g *guide, c *browsers.Conn
 	}
 	var claim model.Claim
 	err := s.registry.Try(func(tx *browsers.Tx) error {
-		m, a := g.browser.Mirror(tx), g.adoption(tx)
-		claim.Session = a.Session
-		if t := m.Tab(id); t != nil && t.GroupID == a.Group {
-			claim.ReturnPlace = &model.ReturnPlace{From: g.home(tx, t.ID), Window: t.WindowID, Group: t.GroupID}
-		} else if m.Follow(g.state.In(tx).picked) != m.Follow(id) {
+		m := g.browser.Mirror(tx)
+		claim.Session = g.adoption(tx).Session
+		claim.ReturnPlace = g.returnPlace(tx, id)
+		if claim.ReturnPlace == nil && m.Follow(g.state.In(tx).picked) != m.Follow(id) {
 			return model.Errorf(model.Failed, "it has left the group")
 		}
 		return nil

@@ -62,7 +62,8 @@ func selectTabs(tx *browsers.Tx, conns []*browsers.Conn, req wire.TabsRequest) (
 	return found, nil
 }
 
-// Adopt answers wire.OpAdopt. It lends tabs where they stand.
+// Adopt answers wire.OpAdopt. It lends tabs where they stand, and the first of them
+// answers a guided adoption that waits for the session.
 func (s *Service) Adopt(r rpc.Request, req wire.TabsRequest) ([]model.TabID, error) {
 	name := cmp.Or(req.Session, model.DefaultSession)
 	limit, err := s.TabLimit()
@@ -82,14 +83,38 @@ func (s *Service) Adopt(r rpc.Request, req wire.TabsRequest) ([]model.TabID, err
 			if failure == nil && req.DryRun {
 				c.View(func(m *model.Browser) { failure = own.Free(m, name, id) })
 			} else if failure == nil {
-				failure = s.lend(r, c.Browser, id, model.Claim{Session: name}, limit)
+				failure = s.lendOutright(r, c.Browser, id, name, limit)
 			}
 			if failure == nil {
 				done = append(done, id)
 			}
 			err = errors.Join(err, failure)
 		}
+		if len(done) > 0 && !req.DryRun {
+			s.answerGuide(c.Browser, name, done[0])
+		}
 		return done, err
+	})
+}
+
+// lendOutright lends a tab that the person has named. One that they had put in a waiting
+// group goes back to where it came from when it is released.
+func (s *Service) lendOutright(ctx context.Context, b *browsers.Browser, id model.TabID, name string, limit int) error {
+	claim := model.Claim{Session: name}
+	s.registry.Do(func(tx *browsers.Tx) {
+		if g := s.waitingFor(tx, b, name); g != nil {
+			claim.ReturnPlace = g.returnPlace(tx, id)
+		}
+	})
+	return s.lend(ctx, b, id, claim, limit)
+}
+
+func (s *Service) answerGuide(b *browsers.Browser, name string, id model.TabID) {
+	s.registry.Do(func(tx *browsers.Tx) {
+		if g := s.waitingFor(tx, b, name); g != nil {
+			g.state.In(tx).lent = id
+			g.changed.Trigger()
+		}
 	})
 }
 
@@ -138,6 +163,8 @@ func (s *Service) Release(r rpc.Request, req wire.TabsRequest) ([]model.TabID, e
 		saveErr := c.Browser.EditNotes(func(tx *browsers.Tx, m *model.Browser) {
 			for _, t := range m.Lookup(held) {
 				s.endClaim(tx, c.Browser, t)
+				// Otherwise an agent could lend itself whatever site it had sent the tab to.
+				s.ignoreInGroup(tx, c.Browser, t.GroupID, t.ID)
 			}
 		})
 		return held, errors.Join(refused, err, saveErr)
@@ -150,6 +177,4 @@ func (s *Service) endClaim(tx *browsers.Tx, b *browsers.Browser, t *model.Tab) {
 		return m.Follow(tab) == t.ID && own.Holds(m, session, t.ID)
 	})
 	delete(m.Notes.Claims, t.ID)
-	// Otherwise an agent could lend itself whatever site it had sent the tab to.
-	s.ignoreInGroup(tx, b, t.GroupID, t.ID)
 }

@@ -41,6 +41,7 @@ func (s *Service) observe(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) 
 			c.Browser.NotesChanged(tx)
 		}
 		if e.Change.GroupID != nil {
+			s.noteLeaving(tx, c.Browser, e)
 			s.cleanup.Trigger()
 		}
 	}

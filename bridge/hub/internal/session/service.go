@@ -56,6 +56,8 @@ type state struct {
 	newest  []arrival
 	// nativeCalls counts the calls on tabs that sessions are making in each browser.
 	nativeCalls map[*browsers.Browser]int
+	// leaving holds the lent tabs that the person has taken out of their group, until they are at rest.
+	leaving map[lentTab]bool
 	// organizing counts the agents that are arranging the person's tabs.
 	organizing int
 }
@@ -73,6 +75,7 @@ func Start(
 		prompts:     map[string]*prompt{},
 		scripts:     map[*script]bool{},
 		working:     map[*page.Attachment]*work{},
+		leaving:     map[lentTab]bool{},
 		nativeCalls: map[*browsers.Browser]int{},
 	})
 	registry.Go(func() { s.cleanup.Run(registry.Context(), adoption.Dwell, s.cleanUp) })
