@@ -189,6 +189,7 @@ func table() [][]Binding {
 			Binding{Action: "raw", Keys: keys("r"), Modes: Events, Help: "Events: show one as raw JSON"},
 			Binding{Action: "only_kind", Keys: keys("f"), Modes: Events, Help: "Events: only one kind"},
 			Binding{Action: "only_tab", Keys: keys("t"), Modes: Events, Help: "Events: only those of the cursor's tab"},
+			Binding{Action: "noisiest", Keys: keys("n"), Modes: Events, Help: "Events: rank the noisiest tabs"},
 			Binding{Action: "console", Keys: keys("c"), Modes: Events, Help: "Events: show the console of the cursor's tab, or stop"},
 			Binding{Action: "watch", Keys: keys("w"), Modes: Events, Help: "Events: watch any other chrome.* event"},
 			Binding{Action: "unwatch", Keys: keys("W"), Modes: Events, Help: "Events: stop a watch"},

@@ -17,7 +17,12 @@ type Event struct {
 	// By is the kind of intent that tabtiller was carrying out, if any.
 	// It is empty for a change from outside.
 	By string `json:"by,omitempty"`
+	// Who asked for that intent: PersonsClient, "agent NAME", "a session" or "automatic".
+	Who string `json:"who,omitempty"`
 }
+
+// PersonsClient is the Who of what a UI, a command or a Go program asked for.
+const PersonsClient = "tabtiller"
 
 // The events that keep the mirror true.
 const (
@@ -101,6 +106,16 @@ func (e Event) Tab() TabID {
 		_ = e.Decode(&id)
 	}
 	return id
+}
+
+// NamedTab is Tab for any event, many of which start with an object that has a tabId.
+func (e Event) NamedTab() TabID {
+	if id := e.Tab(); id != 0 {
+		return id
+	}
+	var about struct{ TabID TabID }
+	_ = e.Decode(&about) // An event that starts with anything else names no tab.
+	return max(0, about.TabID)
 }
 
 // Change is the changeInfo of tabs.onUpdated: only what changed is set.

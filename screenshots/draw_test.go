@@ -97,7 +97,17 @@ func TestTopics(t *testing.T) {
 
 func TestEvents(t *testing.T) {
 	d := start(t, 130, 30, nil)
-	d.do("e").do("j J", "Moved").do("c 5", "Made").do(".", "Reloaded", "title").save("events")
+	d.do("e").do("j J", "Moved").do("c 5", "Made").do(".", "Reloaded", "reload ", "title")
+	tabs, err := d.client.Tabs(t.Context(), "is:focused")
+	browsertest.Must(t, err)
+	for page := range 3 {
+		_, err = d.client.Eval(t.Context(), tabs[0].ID, fmt.Sprintf("history.pushState(0, '', '?page=%d')", page+1))
+		browsertest.Must(t, err)
+	}
+	d.Sees("?page=3")
+	_, err = d.client.Eval(t.Context(), tabs[0].ID, "setTimeout(() => location.reload())")
+	browsertest.Must(t, err)
+	d.do("", "the page").save("events")
 }
 
 func TestLight(t *testing.T) {

@@ -91,6 +91,7 @@ func (h *hub) declareAgent(r rpc.Request, declared wire.Agent) (wire.None, error
 	a, err := h.agents.Declare(r.Client, declared)
 	if err == nil {
 		r.Client.Restrict(h.agentRoutes(a))
+		r.Client.SetAgent(declared.ID)
 	}
 	return wire.None{}, err
 }

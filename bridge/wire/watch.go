@@ -56,6 +56,8 @@ type WatchSpec struct {
 	Args []json.RawMessage `json:"args,omitempty"`
 	// Tab is the tab of SourceCDP, SourceConsole and SourceNetwork.
 	Tab model.TabID `json:"tabId,omitempty"`
+	// Query keeps only the events of SourceEvents whose tab matches it, just before or after.
+	Query string `json:"query,omitempty"`
 	// Buffer is how many entries to retain; by default the config's watch_buffer.
 	Buffer int `json:"buffer,omitempty"`
 }
@@ -138,6 +140,8 @@ type Entry struct {
 	Browser string `json:"browser,omitempty"`
 	// Tab is set for model.MirrorEvents about one tab, CDP and the console.
 	Tab model.TabID `json:"tabId,omitempty"`
+	// Who is the model.Event.Who of one of model.MirrorEvents that tabtiller caused.
+	Who string `json:"who,omitempty"`
 	// Origin is that of the tab's document at the time for CDP, and that of the
 	// frame whose script wrote it for the console.
 	Origin string `json:"origin,omitempty"`

@@ -9,6 +9,7 @@ import { drive } from "./drive.js";
 import { inherit as inheritExtras, isFresh, onExtras, summaries } from "./extras.js";
 import { about, newID } from "./identity.js";
 import { log, onLog } from "./log.js";
+import { onNavigated } from "./navigations.js";
 import { nameWindows } from "./open.js";
 import { runInPage } from "./pages.js";
 import { receipts } from "./receipts.js";
@@ -23,7 +24,7 @@ import { onVisit } from "./visits.js";
 /** @param {string} name */
 const has = (name) => find(name).member !== undefined;
 
-const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras, "tabtiller.onVisit": onVisit, "tabtiller.onTextChanged": onTextChanged }));
+const ownEvents = new Map(Object.entries({ "tabtiller.onLog": onLog, "tabtiller.onTabExtras": onExtras, "tabtiller.onVisit": onVisit, "tabtiller.onNavigated": onNavigated, "tabtiller.onTextChanged": onTextChanged }));
 
 const extras = async () => ({ fresh: await isFresh(), tabs: await summaries(), receipts: await receipts });
 

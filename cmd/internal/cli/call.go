@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,19 +22,44 @@ func (a *app) callCommands() []*cobra.Command {
 	}, a.driveCommands())
 }
 
+// timeLimit is a command's --timeout.
+type timeLimit struct {
+	cmd   *cobra.Command
+	value *time.Duration
+}
+
+func timeoutFlag(cmd *cobra.Command) timeLimit {
+	return timeLimit{cmd, cmd.Flags().Duration("timeout", wire.CallTimeout, "how long to wait for the answer")}
+}
+
+func (l timeLimit) given() bool { return l.cmd.Flags().Changed("timeout") }
+
+func (l timeLimit) check() error {
+	if l.given() && *l.value <= 0 {
+		return usage("--timeout is a time such as 500ms or 2m")
+	}
+	return nil
+}
+
+// start returns a context that ends at the limit, if one was given.
+func (l timeLimit) start(ctx context.Context) (context.Context, context.CancelFunc) {
+	if !l.given() {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, *l.value)
+}
+
 // timed adds --timeout to a command whose RunE is set.
 func timed(cmd *cobra.Command) *cobra.Command {
-	timeout := cmd.Flags().Duration("timeout", wire.CallTimeout, "how long to wait for the answer")
+	limit := timeoutFlag(cmd)
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		if *timeout <= 0 {
-			return usage("--timeout is a time such as 500ms or 2m")
+		if err := limit.check(); err != nil {
+			return err
 		}
-		if cmd.Flags().Changed("timeout") {
-			ctx, stop := context.WithTimeout(cmd.Context(), *timeout)
-			defer stop()
-			cmd.SetContext(ctx)
-		}
+		ctx, stop := limit.start(cmd.Context())
+		defer stop()
+		cmd.SetContext(ctx)
 		return run(cmd, words)
 	}
 	return cmd

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,21 +29,52 @@ func (a *app) onTab(cmd *cobra.Command, run func(client *bridge.Client, tab mode
 }
 
 func (a *app) peekCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "peek TAB", Short: "Read a tab's text, headings and links without switching to it", Args: cobra.ExactArgs(1)}
-	return a.onTab(cmd, func(client *bridge.Client, tab model.TabID, _ []string) error {
-		page, err := client.Peek(cmd.Context(), tab)
+	cmd := &cobra.Command{
+		Use: "peek [TABS]", Short: "Read tabs' text, headings and links without switching to them",
+		Example: `  tabtiller peek 123
+  tabtiller peek --query group:Research --json`,
+	}
+	which := a.newPageTabs(cmd)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		ctx := cmd.Context()
+		tabs, one, err := which.find(ctx, words)
 		if err != nil {
 			return err
 		}
-		if a.json {
-			return a.printValue(page)
+		if one {
+			page, err := a.client().Peek(ctx, tabs[0])
+			if err != nil {
+				return err
+			}
+			return a.printPage("", page)
 		}
-		if page.Truncated {
-			defer a.say("The page is long, and this is only its beginning.")
-		}
-		_, err = fmt.Fprint(a.stdout, pageText(page))
-		return err
-	})
+		gap := ""
+		return which.each(ctx, tabs, a.json, func(answer *tabAnswer) error {
+			page, err := a.client().Peek(ctx, answer.Tab)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				answer.Page = page
+				return nil
+			}
+			heading := fmt.Sprintf("%s==> %d <==\n", gap, answer.Tab)
+			gap = "\n"
+			return a.printPage(heading, page)
+		})
+	}
+	return cmd
+}
+
+func (a *app) printPage(heading string, page wire.Page) error {
+	if a.json {
+		return a.printValue(page)
+	}
+	if page.Truncated {
+		defer a.say("The page is long, and this is only its beginning.")
+	}
+	_, err := fmt.Fprint(a.stdout, heading, pageText(page))
+	return err
 }
 
 func pageText(page wire.Page) string {
@@ -71,16 +104,70 @@ func cleanLines(lines []string, separator string) string {
 
 func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "eval TAB JS", Short: "Run JavaScript in a page and print its value as JSON", Args: cobra.ExactArgs(2),
-		Example: `  tabtiller eval 123 '(await fetch("/api/me")).json()'`,
+		Use: "eval [TABS] JS", Short: "Run JavaScript in pages and print its value as JSON",
+		Example: `  tabtiller eval 123 '(await fetch("/api/me")).json()'
+  tabtiller eval --query site:example.com --file count.js
+  tabtiller eval 123 - < count.js`,
 	}
-	return timed(a.onTab(cmd, func(client *bridge.Client, tab model.TabID, words []string) error {
-		result, err := client.Eval(cmd.Context(), tab, words[0])
+	which := a.newPageTabs(cmd)
+	limit := timeoutFlag(cmd)
+	var file string
+	cmd.Flags().Var(filled{&file}, "file", "run the code in this `FILE`, in place of JS")
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		ctx := cmd.Context()
+		if err := limit.check(); err != nil {
+			return err
+		}
+		words, code, err := a.takeCode(ctx, words, file, which.query != "")
 		if err != nil {
 			return err
 		}
-		return a.printJSON(result.Value)
-	}))
+		tabs, one, err := which.find(ctx, words)
+		if err != nil {
+			return err
+		}
+		eval := func(tab model.TabID) (wire.Evaluation, error) {
+			ctx, stop := limit.start(ctx)
+			defer stop()
+			return a.client().Eval(ctx, tab, code)
+		}
+		if one {
+			result, err := eval(tabs[0])
+			if err != nil {
+				return err
+			}
+			return a.printJSON(result.Value)
+		}
+		return which.each(ctx, tabs, true, func(answer *tabAnswer) error {
+			result, err := eval(answer.Tab)
+			if err == nil {
+				answer.Value = result.Value
+			}
+			return err
+		})
+	}
+	return cmd
+}
+
+// takeCode returns the words that name tabs, and the code: that of the file if there is
+// one, or else the last word. For either, - is stdin.
+func (a *app) takeCode(ctx context.Context, words []string, file string, queried bool) (tabs []string, code string, err error) {
+	if file == "" {
+		if len(words) == 0 || len(words) == 1 && !queried {
+			return nil, "", usage("there is no code to run: give it after the tab, or with --file")
+		}
+		code = words[len(words)-1]
+		words = words[:len(words)-1]
+		if code != "-" {
+			return words, code, nil
+		}
+		file = "-"
+	}
+	if file == "-" && slices.Contains(words, "-") {
+		return nil, "", usage("stdin holds the tabs or the code, not both: give the code with --file")
+	}
+	code, err = a.readCode(ctx, file)
+	return words, code, err
 }
 
 func (a *app) cdpCommand() *cobra.Command {

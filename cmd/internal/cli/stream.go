@@ -19,6 +19,8 @@ type stream struct {
 	spec  bridge.WatchSpec
 	read  bridge.ReadOptions
 	limit int
+	// timeout counts from when the watch listens.
+	timeout timeLimit
 
 	printed int
 	// gap is what was lost since the last line.
@@ -38,6 +40,9 @@ var errNoReader = errors.New("nobody reads the output any more")
 func (s *stream) run(ctx context.Context, client *bridge.Client) error {
 	if s.limit < 0 {
 		return usage("--limit is a number of lines")
+	}
+	if err := s.timeout.check(); err != nil {
+		return err
 	}
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := context.WithCancelCause(ctx)
@@ -60,7 +65,12 @@ func (s *stream) follow(ctx context.Context, client *bridge.Client) error {
 		return err
 	}
 	s.say("watching")
+	ctx, stop := s.timeout.start(ctx)
+	defer stop()
 	for batch, err := range watch.Follow(ctx, s.read) {
+		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return s.timedOut()
+		}
 		if err != nil {
 			return err
 		}
@@ -77,6 +87,14 @@ func (s *stream) follow(ctx context.Context, client *bridge.Client) error {
 		}
 	}
 	return nil
+}
+
+// timedOut is a failure only for someone who waits for a number of lines.
+func (s *stream) timedOut() error {
+	if s.limit == 0 {
+		return nil
+	}
+	return model.Errorf(model.Failed, "%d of %s came in %v", s.printed, model.Count(s.limit, "line"), *s.timeout.value)
 }
 
 // lines reports a batch's losses, and returns the text of its entries.

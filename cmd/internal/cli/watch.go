@@ -16,11 +16,13 @@ func (a *app) watchCommand() *cobra.Command {
 		Use: "watch [EVENT...]", Short: "Print chrome.* events as they happen, one JSON line each",
 		Long: "Print chrome.* events as they happen, one JSON line each.\nWith no EVENT it watches tabs, groups and windows.",
 		Example: `  tabtiller watch tabs.onUpdated --filter '"audible":true'
+  tabtiller watch tabtiller.onNavigated --query site:example.com --timeout 1m
   tabtiller watch --cdp 123 Network.responseReceived`,
 		ValidArgsFunction: completeMembers(apiref.Event),
 	}
 	s := a.newStream(a.sessionFlag(cmd, "act for this `SESSION`"))
 	var args, tab string
+	cmd.Flags().VarP(filled{&s.spec.Query}, "query", "q", "only the events of tabs that match this `QUERY`, just before or after")
 	cmd.Flags().Var(filled{&args}, "args", "a `JSON` array of the filter arguments that follow the listener in addListener")
 	cmd.Flags().Var(filled{&tab}, "cdp", "watch DevTools protocol events or domains of this `TAB` instead")
 	cmd.RunE = func(cmd *cobra.Command, events []string) (err error) {
@@ -63,6 +65,7 @@ func (a *app) newStream(cmd *cobra.Command) *stream {
 	s := &stream{app: a}
 	cmd.Annotations = ownTerminal()
 	cmd.Flags().IntVar(&s.limit, "limit", 0, "exit after `N` lines")
+	s.timeout = timeLimit{cmd, cmd.Flags().Duration("timeout", 0, "exit after this long; with exit 1 if --limit was not reached")}
 	cmd.Flags().StringVar(&s.read.Filter, "filter", "", "print only lines that contain `TEXT`")
 	cmd.Flags().IntVar(&s.spec.Buffer, "buffer", 0, "retain `N` entries for a slow reader (default watch_buffer)")
 	return s

@@ -16,6 +16,10 @@ import (
 type Description struct {
 	// Subject is what it happened to, and Detail the rest of the sentence.
 	Subject, Detail string
+	// Was, if set, is what the Detail replaced. It goes before it, where there is room.
+	Was string
+	// Why is who or what caused it, if that is known.
+	Why string
 	// Calls are the native calls of an action.
 	Calls []Call
 
@@ -47,6 +51,7 @@ func (r *Record) Description() *Description {
 		w.Subject, w.Detail = r.describe(w)
 		w.Subject = sanitize(w.Subject)
 		w.Detail = sanitize(w.Detail)
+		w.Why = sanitize(r.why())
 		r.description = w
 	}
 	return r.description
@@ -56,7 +61,7 @@ func (r *Record) Description() *Description {
 func (r *Record) Searchable() string {
 	w := r.Description()
 	if w.searchable == "" {
-		parts := []string{string(r.Kind), r.Name, r.Level, w.Subject, w.Detail, sanitize(r.url)}
+		parts := []string{string(r.Kind), r.Name, r.Level, w.Subject, w.Was, w.Detail, w.Why, sanitize(r.Who), sanitize(r.url)}
 		for _, call := range w.Calls {
 			parts = append(parts, call.Method)
 		}
@@ -76,6 +81,9 @@ func (r *Record) describe(w *Description) (subject, detail string) {
 	case r.Tab != 0:
 		subject = "tab " + strconv.Itoa(int(r.Tab))
 	}
+	if r.navigation != nil {
+		return w.changed(subject, addressChange(r.url, r.navigation.URL))
+	}
 	switch r.Kind {
 	case Lost, Note:
 		return r.Text, ""
@@ -90,11 +98,9 @@ func (r *Record) describe(w *Description) (subject, detail string) {
 	case Action:
 		return r.action(w), ""
 	case "title":
-		return subject, "→ " + name(*r.change().Title, r.url)
+		return w.changed(titleChange(subject, name(*r.change().Title, r.url)))
 	case "url":
-		// The password goes first: without its scheme, nothing could find it.
-		address := model.Redact(*r.change().URL)
-		return subject, "→ " + strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
+		return w.changed(subject, addressChange(r.url, *r.change().URL))
 	case "joined":
 		return subject, "→ " + cmp.Or(r.place, "a new group")
 	case "left":
@@ -113,6 +119,12 @@ func (r *Record) describe(w *Description) (subject, detail string) {
 		return r.window()
 	}
 	return subject, ""
+}
+
+// changed sets Was, and returns the subject and the detail of a change.
+func (w *Description) changed(to string, c change) (subject, detail string) {
+	w.Was = sanitize(c.was)
+	return to, c.now
 }
 
 func (r *Record) action(w *Description) (label string) {
@@ -215,9 +227,17 @@ func plainJSON(raw []byte, indent string) string {
 
 // SubjectTab returns the record's tab or, of an action, the first that it acted on; or 0.
 func (r *Record) SubjectTab() model.TabID {
-	var o struct{ Tabs []model.TabID }
-	if r.Kind == Action && r.Decode(&o) == nil && len(o.Tabs) > 0 {
-		return o.Tabs[0]
+	if tabs := r.actedOn(); len(tabs) > 0 {
+		return tabs[0]
 	}
 	return r.Tab
+}
+
+// actedOn returns the tabs of an action.
+func (r *Record) actedOn() []model.TabID {
+	var o struct{ Tabs []model.TabID }
+	if r.Kind == Action {
+		_ = r.Decode(&o) // The hub wrote it.
+	}
+	return o.Tabs
 }

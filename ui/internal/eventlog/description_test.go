@@ -19,6 +19,7 @@ func TestWords(t *testing.T) {
 	for want, e := range map[string]model.Event{
 		"title: Inbox → Inbox (3)":           updated(object{"title": "Inbox (3)"}),
 		"url: Inbox → me:***@example.com/":   updated(object{"url": "https://me:secret@example.com/", "status": "loading"}),
+		"reload: Inbox":                      model.NewEvent(model.TabNavigated, model.Navigation{Tab: 5, How: "reload"}),
 		"loaded: Inbox":                      updated(object{"status": "complete"}),
 		"left: Inbox ← Mail":                 updated(object{"groupId": -1}),
 		"asleep: Inbox":                      updated(object{"discarded": true}),

@@ -33,12 +33,17 @@ type Record struct {
 	Level, Text string
 	// Count is how many repeats were merged into it. The other fields are those of the last.
 	Count int
+	// Caused is how many of those came of tabtiller's own actions.
+	Caused int
 
 	// title and url are the tab's before the event, and place is the name of
 	// the window or group concerned.
 	title, url, place string
 	look              model.Look
 	description       *Description
+	// loading says that the tab was loading before the event.
+	loading    bool
+	navigation *model.Navigation
 }
 
 // FromEvent records an event that is about to be applied to b. It returns nil for one that
@@ -57,11 +62,10 @@ func FromEvent(e model.Event, b *model.Browser) *Record {
 // B may be nil.
 func FromWatch(e model.Event, b *model.Browser, tab model.TabID, level, text string) *Record {
 	r := &Record{Event: e, Kind: Watched, Tab: tab, Level: level, Text: text, Count: 1}
-	var about struct{ TabID model.TabID }
 	if level != "" {
 		r.Kind = Console
-	} else if tab == 0 && e.Decode(&about) == nil {
-		r.Tab = max(0, about.TabID)
+	} else if tab == 0 {
+		r.Tab = e.NamedTab()
 	}
 	r.copyState(b)
 	return r
@@ -86,6 +90,7 @@ func (r *Record) copyState(b *model.Browser) {
 	if b.Tab(r.Tab) != nil {
 		r.title = b.Tab(r.Tab).Title
 		r.url = b.Tab(r.Tab).Address()
+		r.loading = b.Tab(r.Tab).Loading()
 	}
 }
 
@@ -115,7 +120,14 @@ func (r *Record) classify(b *model.Browser) Kind {
 		return Action
 	case model.TabUpdated:
 		return r.classifyUpdate(b)
+	case model.TabNavigated:
+		return r.classifyNavigation()
 	case model.TabCreated:
+		var tab model.Tab
+		// A new tab page has as its opener whatever tab was in front.
+		if r.Decode(&tab) == nil && b.Tab(tab.OpenerTabID) != nil && !model.Blank(tab.Address()) {
+			r.place = "from " + b.Tab(tab.OpenerTabID).Text().Title
+		}
 		return "opened"
 	case model.TabRemoved:
 		return "closed"
@@ -185,6 +197,11 @@ func (r *Record) classifyUpdate(b *model.Browser) Kind {
 	case c.Status != nil && *c.Status != "unloaded":
 		return either(*c.Status == "loading", "loading", "loaded")
 	case len(r.Args) > 1 && strings.HasPrefix(string(r.Args[1]), `{"favIconUrl"`):
+		var icon struct{ FavIconURL string }
+		if t := b.Tab(r.Tab); t != nil && r.Decode(new(int), &icon) == nil && icon.FavIconURL == t.FavIconURL {
+			// Chrome announces the icon again after every navigation.
+			return ""
+		}
 		return "icon"
 	}
 	return "changed"

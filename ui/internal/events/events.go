@@ -129,6 +129,8 @@ func (p *Pane) Do(action keymap.Action) (leave bool) {
 		prompt.Search(p.app, "words  !not  kind:title", p.filter.typed, p.setFilter)
 	case "only_kind":
 		p.pickKind()
+	case "noisiest":
+		p.pickNoisiest()
 	case "only_tab":
 		p.filter.cursor = !p.filter.cursor
 		p.paused = nil

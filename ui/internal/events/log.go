@@ -29,11 +29,22 @@ func (l *log) add(r *eventlog.Record) {
 	if r == nil {
 		return
 	}
-	for i := len(l.records) - 1; i >= max(0, len(l.records)-mergeLines); i-- {
+	recent := max(0, len(l.records)-mergeLines)
+	replaces, keep := r.Explain(l.records[recent:])
+	if !keep {
+		return
+	}
+	if replaces >= 0 {
+		l.takeBack(recent + replaces)
+	}
+	if r.By != "" {
+		r.Caused = 1
+	}
+	for i := len(l.records) - 1; i >= recent; i-- {
 		if earlier := l.records[i]; r.Repeats(earlier) && r.Time-earlier.Time <= mergeAge.Milliseconds() {
-			r.Count = earlier.Count + 1
-			l.bytes -= earlier.Size()
-			l.records = slices.Delete(l.records, i, i+1)
+			r.Count += earlier.Count
+			r.Caused += earlier.Caused
+			l.remove(i)
 			break
 		}
 	}
@@ -46,6 +57,24 @@ func (l *log) add(r *eventlog.Record) {
 		l.records = l.records[1:]
 		l.truncated = true
 	}
+}
+
+func (l *log) remove(i int) {
+	l.bytes -= l.records[i].Size()
+	l.records = slices.Delete(l.records, i, i+1)
+}
+
+// takeBack removes the last of the events that were merged into a record.
+func (l *log) takeBack(i int) {
+	l.total--
+	if l.records[i].Count == 1 {
+		l.remove(i)
+		return
+	}
+	rest := *l.records[i]
+	rest.Count--
+	rest.Caused = min(rest.Caused, rest.Count)
+	l.records[i] = &rest
 }
 
 func (l *log) addNote(kind eventlog.Kind, text string) {

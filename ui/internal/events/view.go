@@ -114,7 +114,7 @@ func styles(th *paint.Theme, r *eventlog.Record) (kind, text lipgloss.Style) {
 		return th.Bad, th.Bad
 	case r.Level == "warning":
 		return th.Warn, th.Warn
-	case r.By != "":
+	case r.By != "" && r.Name != model.TabNavigated:
 		// An action caused it, and that has a line of its own.
 		return th.Dim, th.Dim
 	}
@@ -150,18 +150,32 @@ func draw(th *paint.Theme, width int, r *eventlog.Record, cursor bool) []string 
 	l.Add(th.Dim, time.UnixMilli(r.Time).Format(clock)+" ")
 	reserve := l.Room() - kindWidth
 	l.Add(kind, string(r.Kind)).Pad(reserve)
-	end := th.Width(count)
+	// The cause gives way to the start of the subject and the detail.
+	const leastSubject, leastDetail = 8, 14
+	needed := leastSubject + min(th.Width(w.Detail), leastDetail) + th.Width(w.Why+count) + 2
+	why := ""
+	if w.Why != "" && l.Room() >= needed {
+		why = " " + w.Why
+	}
+	end := th.Width(why + count)
 	detail := th.Dim
-	share := min(th.Width(w.Detail)+1, (l.Room()-end)*3/5)
+	rest := " " + w.Detail
+	most := (l.Room() - end) * 3 / 5
+	if whole := " " + w.Was + rest; w.Was != "" && th.Width(whole) <= max(most, l.Room()-end-leastSubject) {
+		rest = whole
+		most = th.Width(whole)
+	}
+	share := min(th.Width(rest), most)
 	if w.Detail == "" || r.Kind == eventlog.Console || r.Kind == eventlog.Watched {
 		share = 0
-	} else if r.Kind == "title" || r.Kind == "url" {
+	} else if r.Kind == "title" || r.Kind == "url" || r.Name == model.TabNavigated {
 		text, detail = th.Dim, text
 	}
 	l.Fit(text, w.Subject, end+share, nil)
 	if l.Room() > end+3 {
-		l.Fit(detail, " "+w.Detail, end, nil)
+		l.Fit(detail, rest, end, nil)
 	}
+	l.Pad(end).Add(th.Owned, why)
 	lines := []string{l.Right(th.Warn, count).String()}
 	for i, call := range w.Calls[:linesOf(r)-1] {
 		l := th.FastLine(width, paint.Plain).Pad(width - len(clock) - 2)
@@ -200,6 +214,7 @@ func (p *Pane) Hints() []keymap.Hint {
 		keys.Hint("raw", "raw"),
 		keys.Hint(pause, "pause"),
 		keys.Hint("filter", "filter"),
+		keys.Hint("noisiest", "noisiest"),
 		keys.Hint(
 			"watch",
 			"watch",

@@ -35,6 +35,8 @@ type Action struct {
 
 	// target is the one tab that the person has told it to move into a group, or 0.
 	target model.TabID
+	// who is the model.Event.Who of its events.
+	who string
 	// relabel, if set, says what the only part did once that is known.
 	relabel func(*browsers.Tx, *Part) string
 	parts   []*Part
@@ -75,7 +77,10 @@ func (s *Service) perform(r rpc.Request, ref string, a *Action) error {
 	for _, c := range conns {
 		c.Settle(r)
 	}
-	err = s.registry.Try(func(tx *browsers.Tx) error { return a.Plan(tx, conns) })
+	err = s.registry.Try(func(tx *browsers.Tx) error {
+		a.who = who(tx, conns, r, a.Kind)
+		return a.Plan(tx, conns)
+	})
 	if err != nil || a.DryRun {
 		return err
 	}

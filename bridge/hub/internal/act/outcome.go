@@ -94,6 +94,7 @@ func (a *Action) summarize(tx *browsers.Tx, failure error) {
 		e := model.NewEvent(model.Acted, o)
 		e.Time = time.Now().UnixMilli()
 		e.By = string(a.Kind)
+		e.Who = a.who
 		tx.Publish(a.parts[0].Conn.Browser, e)
 	}
 }

@@ -75,6 +75,7 @@ func (s *Service) Observer() browsers.Observer {
 		for t := range s.state.In(tx).tracked {
 			if t.conn == c && t.caused(tx, e) {
 				e.By = string(t.kind)
+				e.Who = t.who
 				e.Targeted = t.target != 0 && c.Mirror(tx).Follow(t.target) == e.TabID
 			}
 		}

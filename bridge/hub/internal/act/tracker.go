@@ -16,6 +16,7 @@ type tracker struct {
 	*writeLock
 	conn *browsers.Conn
 	kind intent.Kind
+	who  string
 	// target is the one tab that the person has told the action to move, or 0.
 	target model.TabID
 	sent   browsers.Guarded[sent]
@@ -30,7 +31,7 @@ type sent struct {
 }
 
 func newTracker(lock *writeLock, a *Action, p *Part) *tracker {
-	t := &tracker{writeLock: lock, conn: p.Conn, kind: a.Kind, target: a.target}
+	t := &tracker{writeLock: lock, conn: p.Conn, kind: a.Kind, who: a.who, target: a.target}
 	t.sent = browsers.Guard(sent{plan.Set{}, map[model.GroupID]bool{}, map[string]int{}})
 	return t
 }

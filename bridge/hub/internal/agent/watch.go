@@ -69,6 +69,7 @@ func (a *Agent) filter(tx *browsers.Tx, c *browsers.Conn, e *wire.Entry) bool {
 			return own.Origin(address)
 		})
 	}
+	e.Who = ""                    // It may name another session.
 	e.Args = slices.Clone(e.Args) // Other watches share them.
 	for i, arg := range e.Args {
 		e.Args[i] = json.RawMessage(model.Redact(string(arg)))

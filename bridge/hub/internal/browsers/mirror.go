@@ -15,7 +15,7 @@ var windowTypes = []string{"normal", "popup", "app"}
 
 // optionalEvents are those that the mirror can do without, as it must with an
 // extension that has not been reloaded since an upgrade.
-var optionalEvents = []string{model.WindowBoundsChanged, model.ExtrasChanged, model.PageVisited}
+var optionalEvents = []string{model.WindowBoundsChanged, model.ExtrasChanged, model.PageVisited, model.TabNavigated}
 
 // receive takes one event from the extension.
 func (c *Conn) receive(native wire.NativeEvent) {
@@ -27,7 +27,17 @@ func (c *Conn) receive(native wire.NativeEvent) {
 		})
 		return
 	}
-	decoded, err := model.DecodeEvent(model.Event{Name: native.Key, Args: native.Args, Time: native.Time})
+	e := model.Event{Name: native.Key, Args: native.Args, Time: native.Time}
+	if e.Name == model.TabNavigated {
+		// It only explains an update, which the mirror and the observers have had.
+		c.registry.Do(func(tx *Tx) {
+			if c.Live(tx) {
+				tx.Publish(c.Browser, e)
+			}
+		})
+		return
+	}
+	decoded, err := model.DecodeEvent(e)
 	c.registry.Do(func(tx *Tx) {
 		if c.reading != nil && err == nil {
 			*c.reading = append(*c.reading, decoded)

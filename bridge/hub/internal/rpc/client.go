@@ -32,6 +32,8 @@ type Client struct {
 	peer   *wire.Peer
 	// restricted, once it is set, replaces the server's routes.
 	restricted atomic.Pointer[Table]
+	// agent is the id of the agent that it has declared itself to be.
+	agent atomic.Pointer[string]
 
 	// mu guards cancels, and nothing else is done while it is held.
 	mu      sync.Mutex
@@ -45,6 +47,17 @@ func (s *Server) NewClient(peer *wire.Peer) *Client {
 
 // Restrict leaves the client only these routes, for good.
 func (c *Client) Restrict(routes Table) { c.restricted.Store(&routes) }
+
+// SetAgent notes the id of the agent that the client is.
+func (c *Client) SetAgent(id string) { c.agent.Store(&id) }
+
+// Agent returns what SetAgent was given, if it was called.
+func (c *Client) Agent() (id string, ok bool) {
+	if id := c.agent.Load(); id != nil {
+		return *id, true
+	}
+	return "", false
+}
 
 // Refuse answers a connection's requests with an error, and soon ends it.
 func Refuse(peer *wire.Peer, refusal error) {

@@ -17,6 +17,9 @@ func (s *Service) Observer() browsers.Observer {
 	}
 	return browsers.Observer{
 		Before: func(tx *browsers.Tx, c *browsers.Conn, e *browsers.Event) {
+			for _, w := range *s.watches.In(tx) {
+				w.judgeBefore(tx, c, e)
+			}
 			if removal(e) {
 				offer(tx, c, e)
 			}
@@ -45,5 +48,5 @@ func (s *Service) Observer() browsers.Observer {
 
 // EntryOf returns one of the mirror's events as a watch holds it.
 func EntryOf(e *browsers.Event) wire.Entry {
-	return wire.Entry{Event: e.Name, Args: e.Args, Time: e.Time, Tab: e.TabID}
+	return wire.Entry{Event: e.Name, Args: e.Args, Time: e.Time, Tab: e.TabID, Who: e.Who}
 }

@@ -44,6 +44,10 @@ func (s *Service) OpenFiltered(r rpc.Request, req wire.WatchRequest, filter Filt
 		return info, err
 	}
 	w := newWatch(s, r.Client, req, filter)
+	w.query, err = parseQuery(req.WatchSpec, filter)
+	if err != nil {
+		return info, err
+	}
 	w.Browser, w.Run, err = s.scope(r, req)
 	if err != nil {
 		return info, err

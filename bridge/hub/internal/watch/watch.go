@@ -7,6 +7,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/watchbuf"
 	"github.com/tabtiller/tabtiller/bridge/wire"
+	"github.com/tabtiller/tabtiller/model/query"
 )
 
 // watch is one client's buffer of events.
@@ -16,6 +17,7 @@ type watch struct {
 	service *Service
 	client  *rpc.Client
 	filter  Filter
+	query   query.Query
 	state   browsers.Guarded[watchState]
 }
 
@@ -23,6 +25,8 @@ type watchState struct {
 	session       string
 	buffer        *watchbuf.Ring
 	subscriptions map[*browsers.Conn]*subscription
+	// matchedBefore says that the tab of the mirror's latest event matched the query until then.
+	matchedBefore bool
 }
 
 func newWatch(s *Service, client *rpc.Client, req wire.WatchRequest, filter Filter) *watch {
@@ -33,7 +37,7 @@ func newWatch(s *Service, client *rpc.Client, req wire.WatchRequest, filter Filt
 		service:   s,
 		client:    client,
 		filter:    filter,
-		state:     browsers.Guard(watchState{req.Session, buffer, map[*browsers.Conn]*subscription{}}),
+		state:     browsers.Guard(watchState{session: req.Session, buffer: buffer, subscriptions: map[*browsers.Conn]*subscription{}}),
 	}
 }
 
@@ -47,7 +51,7 @@ func (w *watch) offer(tx *browsers.Tx, c *browsers.Conn, e wire.Entry) {
 // add adds an entry, if the watch may see it.
 func (w *watch) add(tx *browsers.Tx, c *browsers.Conn, e wire.Entry) {
 	e.Browser = c.Mirror(tx).Name
-	if w.filter == nil || w.filter(tx, c, &e) {
+	if w.selects(tx, c, e) && (w.filter == nil || w.filter(tx, c, &e)) {
 		w.state.In(tx).buffer.Add(e)
 		tx.Notify()
 	}
