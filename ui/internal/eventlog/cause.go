@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/intent"
@@ -26,44 +27,74 @@ func (r *Record) classifyNavigation() Kind {
 
 // Explain relates a new record to the earlier ones, oldest first. A navigation takes the
 // place of the update that announced it, whose index is returned; otherwise that is -1.
-// Keep is false for a record that would mislead: Chrome says "loaded" after pushState too.
+// Keep is false for a record that would mislead.
 func (r *Record) Explain(earlier []*Record) (replaces int, keep bool) {
-	replaces = -1
-	if r.navigation == nil && r.Kind != "loaded" {
-		return replaces, true
+	switch {
+	case r.Kind == "loaded":
+		return -1, !r.endsInPage(earlier)
+	case r.navigation == nil:
+		return -1, true
 	}
+	r.findActor(earlier)
 	for i, before := range slices.Backward(earlier) {
 		switch {
-		case before.Browser != r.Browser || before.Run != r.Run:
-		case before.Kind == Action:
-			if r.Kind == "reload" && before.By == string(intent.Reload) && slices.Contains(before.actedOn(), r.Tab) {
-				r.inheritActor(before)
-			}
-		case before.Tab != r.Tab:
+		case !r.sameTab(before):
 		case before.navigation != nil:
-			return replaces, r.navigation != nil || before.Kind != InPage || before.loading
-		case r.navigation == nil && slices.Contains([]Kind{"url", "loading", "loaded"}, before.Kind):
-			return replaces, true
-		case r.navigation == nil:
-		case replaces < 0 && (before.Kind == "loading" || before.Kind == "url" && *before.change().URL == r.navigation.URL):
-			replaces = i
+			return -1, true
+		case before.Kind == "loading", before.Kind == "url" && *before.change().URL == r.navigation.URL:
 			r.title = before.title
 			r.url = before.url
 			r.loading = before.loading
-			r.inheritActor(before)
-		case before.Kind == "opened":
-			r.inheritActor(before)
+			return i, true
 		}
 	}
-	return replaces, true
+	return -1, true
 }
 
-// inheritActor has a navigation be of the action that asked for it, which has often ended
-// by the time that the page comes.
-func (r *Record) inheritActor(from *Record) {
-	if r.By == "" && r.navigation.Cause != "page" {
-		r.By = from.By
-		r.Who = from.Who
+func (r *Record) sameTab(other *Record) bool {
+	return r.Tab == other.Tab && r.Browser == other.Browser && r.Run == other.Run
+}
+
+// endsInPage reports whether a "loaded" is only the one that Chrome sends after an InPage.
+func (r *Record) endsInPage(earlier []*Record) bool {
+	for _, before := range slices.Backward(earlier) {
+		ofLoad := before.navigation != nil || before.Kind == "url" || before.Kind == "loading" || before.Kind == "loaded"
+		if ofLoad && r.sameTab(before) {
+			return before.Kind == InPage && !before.loading
+		}
+	}
+	return false
+}
+
+// actorTime is how long after an action opened or reloaded a tab its next page counts as
+// that action's. The action has often ended by the time that the page comes.
+const actorTime = 5 * time.Second
+
+// sameActionTime is how long before a reload is listed its own page may have come.
+const sameActionTime = 200 * time.Millisecond
+
+// findActor gives a navigation the By and Who of the action that asked for it, if one did.
+func (r *Record) findActor(earlier []*Record) {
+	var actor *Record
+	for _, before := range slices.Backward(earlier) {
+		if r.Time-before.Time > actorTime.Milliseconds() {
+			break
+		}
+		if before.navigation != nil && r.sameTab(before) {
+			if actor != nil && before.By == actor.By && actor.Time-before.Time < sameActionTime.Milliseconds() {
+				return
+			}
+			break
+		}
+		reloaded := r.Kind == "reload" && before.By == string(intent.Reload) && before.Browser == r.Browser &&
+			(r.sameTab(before) || slices.Contains(before.actedOn(), r.Tab))
+		if reloaded || before.Kind == "opened" && r.sameTab(before) {
+			actor = before
+		}
+	}
+	if actor != nil && r.navigation.Cause != "page" {
+		r.By = actor.By
+		r.Who = actor.Who
 	}
 }
 
