@@ -141,6 +141,24 @@ func TestRealMouseDrag(t *testing.T) {
 	w.Run(t, "release", w.ID(t, "b"))
 	w.Is(t, "a c b")
 
+	// A lent tab is released when it is dropped outside the group, and not before.
+	term, a = guided(t, w)
+	addToGroup(t, w, a, "c")
+	exits(t, term, 0, "Adopted")
+	term, a = guided(t, w)
+	addToGroup(t, w, a, "b")
+	exits(t, term, 0, "Adopted")
+	w.Is(t, "a [s: b c]")
+	m.grab(1, dragging)
+	m.dragUntil(-30, func() bool { return !inGroup() })
+	time.Sleep(2 * adoption.Dwell) // Nor may time alone release it.
+	holding(t, w, "s", "b c")
+	m.do("mouseup 1")
+	holding(t, w, "s", "c")
+	w.Run(t, "release", w.ID(t, "c"))
+	w.Run(t, "move", w.ID(t, "b"), "--index", 2)
+	w.Is(t, "a c b")
+
 	// The hub's looking does not keep the person from dragging a refused tab out.
 	w.Chrome(t, nil, "await chrome.tabs.update(%s, {url: 'chrome://version/'})", w.ID(t, "c"))
 	w.Is(t, "a chrome://version/ b")
