@@ -16,6 +16,8 @@ GORELEASER := bin/tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 APIREF := bridge/apiref/members.tsv bridge/apiref/permissions.txt
 EXTENSION := bridge/extension
 NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
+TASK := cmd/driving/testdata/task
+TASK_MODULES := $(TASK)/node_modules/.package-lock.json
 FZF_VERSION := 0.65.2
 FZF := bin/tools/fzf
 PKGS ?= ./...
@@ -33,12 +35,13 @@ demo: build
 	bin/tabtiller demo $(ARGS)
 
 # Many packages start a browser, so only two run at a time.
-test:
+test: $(TASK_MODULES)
 	@.ci/need browser display font recipes $(if $(RACE),cc)
 	go test -count=1 -p 2 $(if $(RACE),-race) $(PKGS)
 
 bench: $(FZF)
-	@.ci/need browser ripgrep
+	@.ci/need browser ripgrep node
+	cd $(TASK) && npm ci --ignore-scripts
 	PATH="$(abspath $(dir $(FZF))):$$PATH" go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 1h ./cmd/bench
 
 screenshots:
@@ -90,3 +93,8 @@ $(GORELEASER):
 $(NODE_MODULES): $(EXTENSION)/package-lock.json
 	@.ci/need node
 	cd $(EXTENSION) && npm ci --ignore-scripts
+
+# The official MCP client and React. The peers beside them are only for the benchmarks.
+$(TASK_MODULES): $(TASK)/package-lock.json
+	@.ci/need node
+	cd $(TASK) && npm ci --ignore-scripts --omit=dev

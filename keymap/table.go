@@ -97,12 +97,12 @@ func section(name string, local bool, bindings ...Binding) []Binding {
 func table() [][]Binding {
 	return [][]Binding{
 		section("Organize", false,
-			Binding{Action: "show", Keys: keys("enter"), On: anyRow | StashRow, Hint: "show", HintOn: tab | StashRow, Help: "Show this tab in the browser and raise its window, or open the stash"},
+			Binding{Action: "show", Keys: keys("enter"), On: anyRow | StashRow, Hint: "show", HintOn: tab | StashRow, Help: "Show the tab and raise its window, or open the stash"},
 			Binding{Action: "group", Keys: keys("t"), On: tabs, Hint: "group", HintOn: tab | Marks, Help: "Group: type a new name or pick a group"},
 			Binding{Action: "ungroup", Keys: keys("T"), On: tabs, Hint: "ungroup", HintOn: GroupRow | Marks, Help: "Ungroup: take out of the group"},
 			Binding{Action: "rename", Keys: keys("r"), On: inGroup | WindowRow | BrowserRow | StashRow, Hint: "rename", HintOn: GroupRow | WindowRow | BrowserRow | StashRow, Help: "Rename the group, window, browser or stash"},
 			Binding{Action: "color", Keys: keys("c"), On: inGroup, Hint: "color", HintOn: inGroup, Help: "Color the group: then 1 to 9"},
-			Binding{Action: "collapse", Keys: keys("z"), On: inGroup | Marks, Hint: "collapse", HintOn: GroupRow, Help: "Collapse or expand the group, or those of the marked tabs, in the browser"},
+			Binding{Action: "collapse", Keys: keys("z"), On: inGroup | Marks, Hint: "collapse", HintOn: GroupRow, Help: "Collapse or expand the group, or the marked tabs' groups"},
 			Binding{Action: "dissolve", Keys: keys("ctrl+t"), On: inGroup, Help: "Dissolve the whole group and keep its tabs"},
 			Binding{Action: "name_window", Keys: keys("W"), On: inWindow, Help: "Name the window"},
 			Binding{Action: "move", Keys: keys("m"), On: tabs, Hint: "move", HintOn: tab | GroupRow | Marks, Help: "Move: choose a drop point in the tree"},
@@ -145,7 +145,7 @@ func table() [][]Binding {
 			Binding{Action: "mute", Keys: keys("U"), On: tabs, Help: "Mute or unmute"},
 			Binding{Action: "reload", Keys: keys(".", "f5"), On: tabs, Help: "Reload"},
 			Binding{Action: "sleep", Keys: keys("Z"), On: tabs, Help: "Put to sleep, freeing memory"},
-			Binding{Action: "index", Keys: keys("ctrl+l"), Modes: Browse | Finder, GivesUpKey: true, Help: "Load the sleeping tabs whose text is not known, a few at a time, to search them"},
+			Binding{Action: "index", Keys: keys("ctrl+l"), Modes: Browse | Finder, GivesUpKey: true, Help: "Load sleeping tabs a few at a time, to search their text"},
 			Binding{Action: "duplicate", Keys: keys("D"), On: tabs, Help: "Duplicate"},
 		),
 		section("Tidy menu", false,

@@ -93,9 +93,10 @@ func TestEveryActionOnTheTreeIsInTheHelp(t *testing.T) {
 	help := ansi.Strip(r.press("?"))
 	for _, b := range keymap.Default().Bindings {
 		// The help lists the actions that have a handler.
-		if b.Modes&keymap.Browse != 0 && !strings.Contains(help, b.Help) {
+		if help := ansi.Strip(r.press("?" + string(b.Action))); b.Modes&keymap.Browse != 0 && !strings.Contains(help, b.Help) {
 			t.Errorf("%s has no handler", b.Action)
 		}
+		r.press("⎋")
 	}
 }
 

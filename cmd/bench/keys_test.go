@@ -32,7 +32,10 @@ func openUI(b *testing.B, w *browsertest.World) screen {
 	b.Helper()
 	cmd := w.Command()
 	cmd.Env = append(cmd.Env, editor(b)...)
-	return open(b, cmd, "│›", "? help")
+	s := open(b, cmd, "│›", "? help")
+	// A first start has a notice, which would go by itself in the midst of the timing.
+	s.rehearse([]string{"esc"})
+	return s
 }
 
 // typing is the time between keys: that of a key held down.

@@ -121,11 +121,12 @@ func (r *run) tick(ctx context.Context, e element, checked bool) error {
 		"true": true, "on": true, "yes": true, "checked": true, "1": true,
 		"false": false, "off": false, "no": false, "unchecked": false, "0": false,
 	}[strings.ToLower(r.Text)]
-	if !known {
+	switch {
+	case !known:
 		return model.Errorf(model.Usage, `%s is filled with "true" or "false"`, e.text)
-	} else if want == checked {
+	case want == checked:
 		return nil
-	} else if strings.HasPrefix(e.text, "["+e.ref()+" radio") && !want {
+	case strings.HasPrefix(e.text, "["+e.ref()+" radio") && !want:
 		return model.Errorf(model.Usage, "%s is switched off by choosing another", e.text)
 	}
 	l, err := r.clickOn(ctx, e)

@@ -37,11 +37,12 @@ func (r *run) navigate(ctx context.Context) (err error) {
 	if err := r.attachment.Run(ctx, r.timeout(pageTime), method, params, &answer); err != nil {
 		return err
 	}
-	if answer.ErrorText == "net::ERR_ABORTED" {
+	switch {
+	case answer.ErrorText == "net::ERR_ABORTED":
 		return model.Errorf(model.BrowserError, "the tab stays where it was: that address is a download, has no content, or was given up")
-	} else if answer.ErrorText != "" && answer.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+	case answer.ErrorText != "" && answer.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 		return model.Errorf(model.BrowserError, "the page did not load: %s", answer.ErrorText)
-	} else if r.WaitUntil == "none" {
+	case r.WaitUntil == "none":
 		return nil
 	}
 	if IsStep(r.URL) {

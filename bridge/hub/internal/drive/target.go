@@ -31,12 +31,12 @@ type readiness struct {
 }
 
 func (r readiness) err(e element) error {
-	switch {
-	case r.Problem == "":
+	switch r.Problem {
+	case "":
 		return nil
-	case r.Problem == "stale":
+	case "stale":
 		return errGone
-	case r.Problem == "covered":
+	case "covered":
 		return model.Errorf(model.TargetBlocked, "%s is covered by %s", e.text, r.Detail)
 	}
 	return model.Errorf(model.TargetBlocked, "%s is %s", cmp.Or(r.Detail, e.text), r.Problem)
