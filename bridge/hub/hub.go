@@ -29,6 +29,7 @@ import (
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/pagetext"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/project"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/rpc"
+	"github.com/tabtiller/tabtiller/bridge/hub/internal/script"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/session"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/watch"
 	"github.com/tabtiller/tabtiller/bridge/settings"
@@ -74,6 +75,7 @@ type hub struct {
 	projects *project.Service
 	finder   *find.Service
 	sessions *session.Service
+	scripts  *script.Service
 	agents   *agent.Service
 }
 
@@ -147,6 +149,7 @@ func (h *hub) startParts() {
 	driver := drive.New(h.registry, h.pages)
 	h.sessions = session.Start(h.registry, h.actions, h.calls, h.pages, h.watches, driver, config)
 	h.agents = agent.New(h.registry, h.actions, h.sessions, h.calls, h.pages, h.watches, h.texts, h.finder)
+	h.scripts = script.Start(h.registry, h.Paths, h.sessions)
 	tidier := autotidy.Start(h.registry, h.actions, config)
 
 	h.actions.OnDone = h.sessions.ActionDone
@@ -187,6 +190,7 @@ func (h *hub) serveClient(peer *wire.Peer) {
 		h.clients.In(tx).count--
 		h.clients.In(tx).lastLeft = time.Now()
 		tx.Unfollow(client)
+		h.scripts.ClientLeft(tx, client)
 		h.watches.CloseAll(tx, client)
 		h.agents.ClientLeft(tx, client)
 	})

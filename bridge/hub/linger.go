@@ -34,7 +34,7 @@ func (h *hub) unpaired() bool {
 // idleTime is how long it is since a browser or a client was last connected.
 func (h *hub) idleTime() (idle time.Duration) {
 	h.registry.Do(func(tx *browsers.Tx) {
-		if clients := h.clients.In(tx); clients.count+len(tx.Connected()) == 0 {
+		if clients := h.clients.In(tx); clients.count <= h.scripts.Count(tx) && len(tx.Connected()) == 0 {
 			idle = min(time.Since(h.registry.Started), time.Since(clients.lastLeft), time.Since(tx.LastLeft()))
 		}
 	})

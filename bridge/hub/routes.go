@@ -54,13 +54,18 @@ func (h *hub) routes() rpc.Table {
 		rpc.Handle(wire.OpBorrow, h.sessions.Borrow),
 		rpc.Handle(wire.OpAdopt, h.sessions.Adopt),
 		rpc.Handle(wire.OpRelease, h.sessions.Release),
-		rpc.Handle(wire.OpRename, h.sessions.Rename),
+		rpc.Handle(wire.OpRename, h.scripts.Rename),
 		rpc.Handle(wire.OpFinish, h.sessions.Finish),
 		rpc.Handle(wire.OpGuide, h.sessions.Guide),
 		rpc.Handle(wire.OpSteer, h.sessions.Steer),
 		rpc.Handle(wire.OpAnswer, h.sessions.Answer),
 		rpc.Handle(wire.OpSetSite, h.agents.SetSite),
 		rpc.Handle(wire.OpAgent, h.declareAgent),
+
+		rpc.Handle(wire.OpJS, h.scripts.Run),
+		rpc.Handle(wire.OpJSReset, h.scripts.Reset),
+		rpc.Handle(wire.OpJSReport, h.scripts.Report),
+		rpc.Handle(wire.OpJSStatus, h.scripts.Status),
 	)
 }
 
@@ -76,6 +81,7 @@ func (h *hub) agentRoutes(a *agent.Agent) rpc.Table {
 		// Only a client's own watches can be named.
 		rpc.Handle(wire.OpReadWatch, h.watches.Read),
 		rpc.Handle(wire.OpCloseWatch, h.watches.Close),
+		rpc.Handle(wire.OpJSReport, h.scripts.Report),
 	}
 	if a.Level == wire.All {
 		routes = append(routes,

@@ -23,6 +23,11 @@ func CheckName(name string) error {
 	return nil
 }
 
+// NameTaken is the error for a name that another session has.
+func NameTaken(name string) error {
+	return model.Errorf(model.Usage, "the name %q is taken: choose another", name)
+}
+
 // NoSession is the error for a name that no session has.
 func NoSession(name string) error {
 	return model.Errorf(model.Failed, "there is no session %q: `tabtiller session list` shows them", name)

@@ -22,6 +22,7 @@ func (a *app) sessionCommands() []*cobra.Command {
 			a.siteCommand("allow", "Let a session's agent use a site, even one that you refused", true),
 			a.siteCommand("revoke", "Take a site from a session's agent, however it was given", false)),
 		a.withCommand(), a.mcpCommand(),
+		a.jsCommand(), a.shellCommand(),
 	}
 }
 

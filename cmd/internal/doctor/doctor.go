@@ -51,6 +51,7 @@ func Examine(ctx context.Context, paths settings.Paths, client *bridge.Client) [
 		{"round trip", e.roundTrip},
 		{"watches", e.watches},
 		{"debugger", e.attachments},
+		{"javascript", e.javascript},
 		{"backups", e.backups},
 	} {
 		e.check = check.name

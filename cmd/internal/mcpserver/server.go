@@ -48,6 +48,7 @@ func Serve(ctx context.Context, hub *bridge.Client, agent wire.Agent, in io.Read
 	s.driveTools()
 	s.watchTools()
 	s.batchTool()
+	defer s.jsTools().Close()
 	if agent.Level != wire.OwnTabs {
 		s.organizeTools()
 	}

@@ -31,7 +31,7 @@ func (s *Service) Rename(r rpc.Request, req wire.RenameRequest) (none wire.None,
 			return err
 		}
 		if users, _ := withSession(tx, tx.Connected(), name); users != nil || !s.busy.TryLock(tx, name) {
-			return model.Errorf(model.Usage, "the name %q is taken: choose another", name)
+			return own.NameTaken(name)
 		}
 		return nil
 	})
