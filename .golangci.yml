@@ -44,11 +44,18 @@ linters:
             - pkg: github.com/tabtiller/tabtiller
               desc: bridge imports only model and bridge
         # A layer of the hub imports only those below it: see docs/architecture.md.
+        hub-6:
+          list-mode: lax
+          files: ["**/hub/internal/agent/*", "**/hub/internal/script/*"]
+          deny:
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/script$
         hub-5:
           list-mode: lax
           files: ["**/hub/internal/session/*", "**/hub/internal/find/*", "**/hub/internal/project/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/script$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
@@ -57,6 +64,7 @@ linters:
           files: ["**/hub/internal/autotidy/*", "**/hub/internal/backup/*", "**/hub/internal/watch/*", "**/hub/internal/drive/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/script$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
@@ -69,6 +77,7 @@ linters:
           files: ["**/hub/internal/act/*", "**/hub/internal/page/*", "**/hub/internal/list/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/script$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$
@@ -84,6 +93,7 @@ linters:
           files: ["**/hub/internal/native/*", "**/hub/internal/archive/*", "**/hub/internal/pagetext/*"]
           deny:
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/agent$
+            - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/script$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/session$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/find$
             - pkg: github.com/tabtiller/tabtiller/bridge/hub/internal/project$

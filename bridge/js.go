@@ -10,6 +10,14 @@ import (
 // IsAgent reports whether the hub holds the client to an agent's limits.
 func (c *Client) IsAgent() bool { return c.agent != nil }
 
+// Session is the name that As, or the agent, gave the client.
+func (c *Client) Session() string {
+	if c.IsAgent() {
+		return c.agent.Session
+	}
+	return c.target.Session
+}
+
 // JS runs code in the JavaScript that the hub keeps for the client's session, for the
 // usual time if timeout is zero. Log is given each line that console.log writes. It may
 // be nil, and must not wait for the client.
@@ -25,11 +33,7 @@ func (c *Client) ResetJS(ctx context.Context) (wire.JSReset, error) {
 
 // ReportJS tells the hub how the reset of JavaScript that uses this client stands.
 func (c *Client) ReportJS(ctx context.Context, draining, failures []string) error {
-	cleanup := wire.JSCleanup{Session: c.target.Session, Draining: draining, Failures: failures}
-	if c.IsAgent() {
-		cleanup.Session = c.agent.Session
-	}
-	_, err := ask(ctx, c, wire.OpJSReport, cleanup)
+	_, err := ask(ctx, c, wire.OpJSReport, wire.JSCleanup{Session: c.Session(), Draining: draining, Failures: failures})
 	return err
 }
 

@@ -87,11 +87,14 @@ func (a *api) finish(ctx context.Context, p params) (any, error) {
 		view, err := c.Act(ctx, wire.Act{Verb: wire.FinishWork, Keep: p.Keep})
 		return view.Report, err
 	}
-	report, err := c.Finish(ctx, wire.Finish{Keep: p.Keep})
-	if model.CodeOf(err) != model.SessionNotFound {
-		return report, err
+	sessions, err := c.Sessions(ctx)
+	if err != nil {
+		return nil, err
 	}
-	// The session has never held a tab, so its watches are all that it has.
+	if len(p.Keep) > 0 || slices.ContainsFunc(sessions, func(s own.Summary) bool { return s.Name == c.Session() }) {
+		return c.Finish(ctx, wire.Finish{Keep: p.Keep})
+	}
+	// The session holds no tab, so its watches are all that it has.
 	var failures error
 	for _, id := range a.watches.ids() {
 		failures = errors.Join(failures, a.watches.close(ctx, id))

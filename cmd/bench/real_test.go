@@ -63,7 +63,7 @@ func BenchmarkRealBrowser(b *testing.B) {
 				run  func(*testing.B)
 			}{
 				{"reading", s.reading}, {"idle", s.idle}, {"native", s.besideChrome}, {"commands", s.commands}, {"pages", s.pages},
-				{"keys", s.keys}, {"client", s.goClient}, {"mcp", s.mcp}, {"cold", s.cold},
+				{"keys", s.keys}, {"client", s.goClient}, {"mcp", s.mcp}, {"js", s.javascript}, {"cold", s.cold},
 			} {
 				b.Run(part.name, part.run)
 			}

@@ -93,6 +93,8 @@ func TestWatchesLastUntilClosedOrReset(t *testing.T) {
 	doctorSays(t, w, "2 open")
 	gives(t, w, "await log.close(); (await log.read()).closed", "true")
 	doctorSays(t, w, "1 open")
+	gives(t, w, "const w = await browser.logs.watch(); await browser.finish(); (await w.read()).closed", "true", "--session", "tabless")
+	w.Run(t, "js", "--reset", "--session", "tabless")
 	gives(t, w, "void made.read({waitMs: 3600000}); void browser.chrome.watch('tabs.onMoved')", "")
 	w.Run(t, "js", "--reset")
 	doctorSays(t, w, "0 open")

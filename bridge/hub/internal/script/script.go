@@ -159,35 +159,3 @@ func (s *Service) Reset(r rpc.Request, target wire.Target) (wire.JSReset, error)
 	s.registry.Do(func(tx *browsers.Tx) { sc.empty = clean && sc.runs == runs })
 	return result, err
 }
-
-// Rename answers wire.OpRename. A session's JavaScript follows it to the new name, and a
-// session that has only JavaScript can be renamed too.
-func (s *Service) Rename(r rpc.Request, req wire.RenameRequest) (none wire.None, err error) {
-	var has, taken bool
-	s.registry.Do(func(tx *browsers.Tx) {
-		scripts := s.state.In(tx).scripts
-		has = scripts[req.Session] != nil
-		taken = scripts[req.Name] != nil || slices.ContainsFunc(tx.Connected(), func(c *browsers.Conn) bool {
-			return c.Mirror(tx).Notes.Sessions[req.Name] != nil
-		})
-	})
-	if has && taken && req.Name != req.Session {
-		return none, own.NameTaken(req.Name)
-	}
-	_, err = s.sessions.Rename(r, req)
-	if has && model.CodeOf(err) == model.SessionNotFound {
-		err = nil
-	}
-	if err != nil || req.DryRun {
-		return none, err
-	}
-	s.registry.Do(func(tx *browsers.Tx) {
-		scripts := s.state.In(tx).scripts
-		if sc := scripts[req.Session]; sc != nil && scripts[req.Name] == nil {
-			delete(scripts, req.Session)
-			scripts[req.Name] = sc
-			sc.aim(wire.Target{Browser: sc.target.Browser, Session: req.Name})
-		}
-	})
-	return none, nil
-}
