@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tabtiller/tabtiller/bridge/js/engine"
 	"github.com/tabtiller/tabtiller/model"
 )
 
@@ -38,7 +39,7 @@ type loop struct {
 	timers timers
 	output output
 	// engine is nil until a run needs it, and active between runs.
-	engine *engine
+	engine *engine.Process
 	active *run
 	count  int
 }
@@ -65,11 +66,11 @@ func (l *loop) serve() {
 			l.begin(r)
 		case c := <-l.calls.answered:
 			if c.scope.Err() == nil {
-				l.step(func() error { return l.engine.settle(c.id, c.result, c.err) })
+				l.step(func(ctx context.Context) error { return l.engine.Settle(ctx, c.id, c.result, c.err) })
 			}
 		case <-l.timers.next():
 			if t := l.timers.pop(); t.scope.Err() == nil {
-				l.step(func() error { return l.engine.fire(t.id) })
+				l.step(func(ctx context.Context) error { return l.engine.Fire(ctx, t.id) })
 			}
 		case <-stopped:
 			l.abort(context.Cause(l.active.ctx))
@@ -85,32 +86,32 @@ func (l *loop) begin(r *run) {
 	l.active = r
 	l.output.attach(r.log)
 	if l.engine == nil {
-		l.engine, r.err = newEngine(l.ctx, l)
+		l.engine, r.err = engine.Start(l.ctx, l)
 	}
 	if r.err != nil {
 		l.reply()
 		return
 	}
-	r.scope, r.stop = context.WithCancel(l.engine.ctx)
-	l.step(func() error { return l.engine.evaluate(r.id, r.code) })
+	r.scope, r.stop = context.WithCancel(l.engine.Context())
+	l.step(func(ctx context.Context) error { return l.engine.Evaluate(ctx, r.id, r.code) })
 }
 
 // step runs some JavaScript with all that it sets off at once. Between runs, it has a
 // time limit of its own.
-func (l *loop) step(work func() error) {
+func (l *loop) step(work func(context.Context) error) {
 	ctx, stop := context.WithTimeoutCause(l.ctx, Timeout, fmt.Errorf("it ran for %v without a break", Timeout))
 	defer stop()
 	if l.active != nil {
 		ctx = l.active.ctx
 	}
-	err := l.engine.step(ctx, work)
-	if err == nil && l.active != nil && errors.Is(l.active.err, errMemory) {
-		err = errMemory
+	err := work(ctx)
+	if err == nil && l.active != nil && errors.Is(l.active.err, engine.ErrMemory) {
+		err = engine.ErrMemory
 	}
 	switch {
-	case errors.Is(err, errMemory):
+	case errors.Is(err, engine.ErrMemory):
 		l.abort(l.recoverMemory())
-	case errors.Is(err, errBroken):
+	case errors.Is(err, engine.ErrLost):
 		l.dropEngine()
 		l.abort(err)
 	case err != nil:
@@ -122,11 +123,11 @@ func (l *loop) step(work func() error) {
 
 func (l *loop) recoverMemory() error {
 	outcome := "the bindings are kept, so set the large ones to null"
-	if !l.engine.makeRoom() {
+	if l.engine.MakeRoom(l.ctx) != nil {
 		l.dropEngine()
 		outcome = "the bindings filled it, and have been dropped"
 	}
-	return model.Errorf(model.LimitExceeded, "the code was stopped at the memory limit of %d MiB; %s", memoryLimit>>20, outcome)
+	return model.Errorf(model.LimitExceeded, "the code was stopped at the memory limit of %d MiB; %s", engine.MemoryLimit>>20, outcome)
 }
 
 // abort fails the active run, and drops what it waits for, so that it never goes on.
@@ -150,7 +151,7 @@ func (l *loop) reply() {
 
 func (l *loop) dropEngine() {
 	if l.engine != nil {
-		l.engine.close()
+		l.engine.Close()
 		l.engine = nil
 	}
 }
@@ -160,12 +161,12 @@ func (l *loop) scope() context.Context {
 	if l.active != nil {
 		return l.active.scope
 	}
-	return l.engine.ctx
+	return l.engine.Context()
 }
 
-// The methods below make the loop the engine's host.
+// The methods below make the loop an engine.Host.
 
-func (l *loop) send(id int, op, params string) error {
+func (l *loop) Send(id int, op, params string) error {
 	method, known := methods[op]
 	if !known {
 		return fmt.Errorf("there is no operation %q", op)
@@ -173,15 +174,15 @@ func (l *loop) send(id int, op, params string) error {
 	return l.calls.start(&call{id: id, op: op, params: params, scope: l.scope()}, l.api, method)
 }
 
-func (l *loop) setTimer(id int, delay time.Duration) error {
+func (l *loop) SetTimer(id int, delay time.Duration) error {
 	return l.timers.add(timer{id: id, due: time.Now().Add(delay), scope: l.scope()})
 }
 
-func (l *loop) clearTimer(id int) { l.timers.remove(id) }
+func (l *loop) ClearTimer(id int) { l.timers.remove(id) }
 
-func (l *loop) log(line string) { l.output.write(line) }
+func (l *loop) Log(line string) { l.output.write(line) }
 
-func (l *loop) end(id int, value json.RawMessage, err error) {
+func (l *loop) End(id int, value json.RawMessage, err error) {
 	if l.active != nil && l.active.id == id {
 		l.active.ended = true
 		l.active.value = value

@@ -1,6 +1,6 @@
 // Package js is a JavaScript session whose bindings last between calls. It has no files
 // and no network, and reaches the browser only through a bridge.Client, so it can do
-// just what that client may.
+// just what that client may. A program that uses it calls engine.ServeIfAsked first.
 package js
 
 import (
@@ -47,7 +47,7 @@ func (s *Session) Use(client *bridge.Client) { s.client.Store(client) }
 // the time is up or ctx ends, the code stops and the bindings stay.
 func (s *Session) Run(ctx context.Context, code string, timeout time.Duration, log func(string)) (json.RawMessage, error) {
 	timeout = cmp.Or(timeout, Timeout)
-	late := model.Errorf(model.LimitExceeded, "the code was stopped at its time limit of %v; the bindings are kept", timeout)
+	late := model.Errorf(model.LimitExceeded, "the code was stopped at its time limit of %v", timeout)
 	ctx, stop := context.WithTimeoutCause(ctx, timeout, late)
 	defer stop()
 	l, lastReset := s.start()

@@ -7,9 +7,15 @@ import (
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge"
+	"github.com/tabtiller/tabtiller/bridge/js/engine"
 	"github.com/tabtiller/tabtiller/bridge/settings"
 	"github.com/tabtiller/tabtiller/model"
 )
+
+func TestMain(m *testing.M) {
+	engine.ServeIfAsked()
+	m.Run()
+}
 
 // offline is a session whose client has no hub to reach.
 type offline struct {
@@ -132,13 +138,16 @@ func TestCancelAndResetStopCode(t *testing.T) {
 	}
 }
 
-func TestIncomplete(t *testing.T) {
-	for code, want := range map[string]bool{
-		"": false, "a": false, "a;": false, "a++": false, "a.delete": false, "'{'": false, "/[(]/": false, "a // (": false,
-		"'open": false, ")": false, "f(": true, "a +": true, "a.": true, "x =>": true, "`a": true, "`${a} b": true, "/* a": true,
-	} {
-		if Incomplete(code) != want {
-			t.Errorf("Incomplete(%q) is not %v", code, want)
-		}
-	}
+func TestAnEngineThatCannotBeInterruptedIsEnded(t *testing.T) {
+	s := newOffline(t)
+	hurried := s
+	hurried.timeout = 100 * time.Millisecond
+	s.gives("const lost = 1", "")
+	hurried.fails("Array.prototype.includes.call({length: 2 ** 53 - 1}, 1)", model.LimitExceeded, "the bindings are lost")
+	s.gives("typeof lost", `"undefined"`)
+}
+
+func TestBuiltInNamesCanBeTaken(t *testing.T) {
+	s := newOffline(t)
+	s.gives("const Map = 1, Error = 2, Promise = 3, String = 4; [await chrome.tabs.query().catch(e => e.message > ''), NaN]", `[true,"NaN"]`)
 }

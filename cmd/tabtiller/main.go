@@ -11,7 +11,11 @@ package main
 import (
 	"os"
 
+	"github.com/tabtiller/tabtiller/bridge/js/engine"
 	"github.com/tabtiller/tabtiller/cmd/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	engine.ServeIfAsked()
+	os.Exit(cli.Main(os.Args[1:]))
+}

@@ -9,7 +9,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tabtiller/tabtiller/bridge/js"
+	"github.com/tabtiller/tabtiller/bridge/js/engine"
+	"github.com/tabtiller/tabtiller/bridge/js/source"
 	"github.com/tabtiller/tabtiller/model"
 )
 
@@ -42,7 +43,7 @@ type entry struct{ lines []string }
 func (e *entry) add(line string) (text string, complete bool) {
 	e.lines = append(e.lines, line)
 	text = strings.Join(e.lines, "\n")
-	if name, _ := commandOf(text); name == "" && js.Incomplete(text) {
+	if name, _ := commandOf(text); name == "" && source.Incomplete(text) {
 		return "", false
 	}
 	e.lines = nil
@@ -78,7 +79,7 @@ func perform(ctx context.Context, b Backend, text string, keys io.Reader) (err e
 		err = model.Errorf(model.Usage, "there is no %.40s: .help lists the commands", name)
 	}
 	switch code := model.CodeOf(err); {
-	case errors.Is(err, context.Canceled), code == model.Cancelled && ctx.Err() != nil:
+	case code == model.Cancelled && ctx.Err() != nil && !strings.HasSuffix(err.Error(), engine.ErrLost.Error()):
 		b.Say("Cancelled")
 	case code == model.Failed:
 		sayLines(b, err.Error())

@@ -1,4 +1,5 @@
-package js
+// Package source reads JavaScript as a console does, from its tokens alone.
+package source
 
 import (
 	"errors"
@@ -79,9 +80,9 @@ func Incomplete(code string) bool {
 	return last.depth > 0 || last.depth == 0 && last.kind != syntax.SemicolonToken && !endsValue(last.kind)
 }
 
-// redeclarable turns the top level's let, const and class into var. Otherwise code could
+// Redeclarable turns the top level's let, const and class into var. Otherwise code could
 // not be run twice, and a declaration that threw would leave its name unusable for good.
-func redeclarable(code string) string {
+func Redeclarable(code string) string {
 	tokens, _ := scan(code)
 	var out strings.Builder
 	copied := 0

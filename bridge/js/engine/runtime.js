@@ -76,9 +76,8 @@
         log("Uncaught in a timer:", error);
       }
     },
-    allocate: (_, bytes) => new Bytes(bytes),
+    allocate: (_, bytes) => new ArrayBuffer(bytes),
   };
-  const Bytes = ArrayBuffer;
 
   delete globalThis.host;
   Object.assign(globalThis, install(send), {

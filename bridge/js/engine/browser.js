@@ -1,4 +1,4 @@
-// Makes `browser` and `chrome`. Each method is one of the operations in api.go.
+// Makes `browser` and `chrome`. Each method is one of the operations in ../api.go.
 (send) => {
   class Watch {
     constructor(id) {
