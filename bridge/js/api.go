@@ -62,6 +62,8 @@ var methods = map[string]method{
 	"peek":     {run: (*api).peek},
 	"evaluate": {run: (*api).evaluate},
 	"cdp":      {run: (*api).cdp},
+	"drive":    {run: (*api).drive},
+	"wait":     {run: (*api).drive, waits: true},
 	"watch":    {run: (*api).watch},
 	"read":     {run: (*api).read, waits: true},
 	"readOnce": {run: (*api).readOnce, waits: true},
@@ -141,4 +143,12 @@ func (a *api) cdp(ctx context.Context, p params) (any, error) {
 	ctx, stop := p.deadline(ctx)
 	defer stop()
 	return a.client().CDP(ctx, p.Tab, p.Method, p.Params)
+}
+
+func (a *api) drive(ctx context.Context, p params) (any, error) {
+	var action wire.Drive
+	if err := decode(p.raw, &action); err != nil {
+		return nil, err
+	}
+	return a.client().Drive(ctx, action)
 }

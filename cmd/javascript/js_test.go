@@ -84,6 +84,19 @@ func TestTabsAndFinishing(t *testing.T) {
 	gives(t, w, "(await events.read()).closed", "true")
 }
 
+func TestPageActions(t *testing.T) {
+	w := arrange(t, "*a")
+	w.Page("form", `<title>form</title><input id="n" aria-label="Nights"><p id="said"></p>
+		<button onclick="said.textContent = prompt('Who?') + ' stays ' + n.value">Book</button>`)
+	gives(t, w, fmt.Sprintf("const tab = await browser.tabs.open(); (await tab.navigate(%q)).status", w.Address("form")), "200")
+	defer w.Run(t, "js", "browser.finish()")
+	gives(t, w, "(await tab.snapshot()).snapshot.includes('Nights')", "true")
+	gives(t, w, "await tab.fill('#n', 1); await tab.press('2'); (await tab.click('button')).dialog.message", `"Who?"`)
+	gives(t, w, "await tab.dialog(true, 'Ada'); await tab.wait({text: 'stays'}); tab.evaluate('said.textContent')", `"Ada stays 12"`)
+	gives(t, w, "(await tab.screenshot()).image.slice(0, 5)", `"iVBOR"`)
+	w.Fails(t, 2, "maxChars cannot be this string", "js", "tab.snapshot({maxChars: 'all'})")
+}
+
 func TestWatchesLastUntilClosedOrReset(t *testing.T) {
 	w := arrange(t, "*a")
 	gives(t, w, "const made = await browser.chrome.watch('tabs.onCreated', {capacity: 1}), log = await browser.logs.watch()", "")

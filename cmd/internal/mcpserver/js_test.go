@@ -26,13 +26,17 @@ func TestJSHasTheAgentsLimits(t *testing.T) {
 	for _, call := range []string{
 		"chrome.tabs.query({})", "browser.chrome.call('tabs.query', [{}])", "tab.cdp('Page.reload')", "tab.cdp.watch()",
 		"browser.logs.read()", "browser.chrome.watch('history.onVisited')",
-		"stolen.peek()", "stolen.evaluate('1')", "stolen.console.read()", "stolen.release()", "browser.tabs.get(stolen.id)",
+		"stolen.peek()", "stolen.evaluate('1')", "stolen.console.read()", "stolen.release()",
+		"stolen.snapshot()", "stolen.click('h1')", "browser.tabs.get(stolen.id)",
 	} {
 		a.fails(model.NotOwned, "js", code("await %s", call)).says(t, "", "private")
 	}
 	w.Navigate(t, "alpha", "hidden@elsewhere")
 	w.Mirrored(t)
-	for _, call := range []string{"peek()", "evaluate('document.title')", "console.read()"} {
+	for _, call := range []string{
+		"peek()", "evaluate('document.title')", "console.read()", "snapshot()", "screenshot()",
+		"click('h1')", "fill('h1', 'x')", "press('a')", "wait({text: 'hid', timeoutMs: 200})",
+	} {
 		a.fails(model.SiteNotAllowed, "js", code("await tab.%s", call)).says(t, "", "hidden")
 	}
 	a.does("js", code("browser.tabs.get(tab.id)")).says(t, "elsewhere", "hidden")
