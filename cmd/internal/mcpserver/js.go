@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/js"
 	"github.com/tabtiller/tabtiller/bridge/wire"
@@ -13,6 +14,9 @@ import (
 
 const aboutJS = "Run JavaScript outside any page, with await; variables last between calls. Returns the last value and console.log. " +
 	"browser.tabs.list(), .get(id), .open(url) give tabs with peek, evaluate, snapshot, click, fill, press, navigate, wait."
+
+// jsTime outlasts the hub's wait for the person, and ends before a client gives up at 60 s.
+const jsTime = 55 * time.Second
 
 type scripted struct {
 	Value json.RawMessage `json:"value,omitempty"`
@@ -26,7 +30,7 @@ func (s *server) jsTools() *js.Session {
 	add(s, "js", acts, aboutJS, func(ctx context.Context, in struct {
 		Code string `json:"code"`
 	}) (out scripted, err error) {
-		out.Value, err = session.Run(ctx, in.Code, 0, func(line string) { out.Logs = append(out.Logs, line) })
+		out.Value, err = session.Run(ctx, in.Code, jsTime, func(line string) { out.Logs = append(out.Logs, line) })
 		if err != nil && len(out.Logs) > 0 {
 			err = fmt.Errorf("%w\nBefore that, console.log wrote:\n%s", err, strings.Join(out.Logs, "\n"))
 		}

@@ -236,7 +236,7 @@ func TestLevels(t *testing.T) {
 	w := bt.Shared(t).Arrange(t, "a b")
 	a, b := w.ID(t, "a"), w.ID(t, "b")
 	organizer, all := start(t, w, "--allow", "organize"), start(t, w, "--allow", "all")
-	for agent, count := range map[*agent]int{start(t, w): 24, organizer: 26, all: 29} {
+	for agent, count := range map[*agent]int{start(t, w): 26, organizer: 28, all: 31} {
 		if tools, err := agent.ListTools(bt.Context(t), nil); err != nil || len(tools.Tools) != count {
 			t.Errorf("there should be %d tools: %v, %v", count, tools, err)
 		}
