@@ -52,7 +52,7 @@ func TestShellExamples(t *testing.T) {
 	browsertest.Must(t, os.WriteFile(filepath.Join(bin, "rofi"), []byte("#!/bin/sh\nsed -n 1p\n"), 0o700))
 	env := append(w.Paths.Environ(), "FZF_DEFAULT_OPTS=--filter=\"'2291\"", "PATH="+bin+":"+filepath.Dir(browsertest.Binary(t))+":"+os.Getenv("PATH"))
 
-	for _, page := range []string{"../README.md", "events.md", "sessions.md", "scripting.md", "organizing.md", "projects.md", "layouts.md", "finding.md"} {
+	for _, page := range []string{"../README.md", "events.md", "sessions.md", "scripting.md", "organizing.md", "projects.md", "pages.md", "layouts.md", "finding.md"} {
 		for line := range strings.Lines(strings.Join(blocks(t, page, "sh"), "")) {
 			command, _, _ := strings.Cut(strings.TrimSpace(line), "   #")
 			// The bare program, setup and demo wait for a person, and have tests of their own.

@@ -52,7 +52,7 @@ func sample(tabs int) *model.State {
 func shown(state *model.State) *root {
 	client := bridge.New(bridge.Options{Paths: settings.Under(os.DevNull), NoStart: true})
 	r := newRoot(context.Background(), Options{Keys: keymap.Default(), Client: client}, colorprofile.TrueColor)
-	r.cols, r.rows = 200, 40
+	r.cols, r.rows = 120, 40
 	r.apply(bridge.Update{State: state})
 	return r
 }
@@ -89,8 +89,6 @@ func event(name string, args ...any) model.Event {
 
 func TestEveryActionOnTheTreeIsInTheHelp(t *testing.T) {
 	r := shown(sample(60))
-	r.rows = 120
-	help := ansi.Strip(r.press("?"))
 	for _, b := range keymap.Default().Bindings {
 		// The help lists the actions that have a handler.
 		if help := ansi.Strip(r.press("?" + string(b.Action))); b.Modes&keymap.Browse != 0 && !strings.Contains(help, b.Help) {
