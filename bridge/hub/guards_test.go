@@ -59,7 +59,10 @@ func TestAnAgentCannotReadAPageThatArrivesDuringItsCall(t *testing.T) {
 	w.Start(t).Connected(t, 1).Arrange(t, "a")
 	agent := w.Client.NewAgent(wire.Agent{ID: "reader", Session: "reader", Sites: []string{"shop.localhost"}})
 	defer agent.Close()
-	tab := acts(t, agent, wire.Act{Verb: wire.OpenTab, URL: w.Address("cart@shop"), Wait: bt.Patience}, "").Tab
+	// Waiting for the page would attach the debugger.
+	tab := acts(t, agent, wire.Act{Verb: wire.OpenTab, URL: w.Address("cart@shop")}, "").Tab
+	w.Loaded(t)
+	w.Mirrored(t)
 	relay.Judge(func(call wire.NativeCall) bt.Fate {
 		if call.Method == "debugger.attach" {
 			w.Navigate(t, "cart@shop", "secret@bank")

@@ -131,7 +131,8 @@ func TestSessionCurrentTabAndLimit(t *testing.T) {
 		w.Fails(t, 1, "TAB_LIMIT_EXCEEDED", append(args, "--session", "s", "--json")...)
 	}
 	w.Is(t, "a [s: b c d]")
-	for _, name := range []string{"d", "c", "b"} {
+	// They opened in the background, so the first is current, and once that has gone the newest.
+	for _, name := range []string{"b", "d", "c"} {
 		if current := summary(t, w, "s").Current; current != w.ID(t, name) {
 			t.Fatalf("the current tab is %d, not %s", current, name)
 		}

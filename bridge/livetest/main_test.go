@@ -24,6 +24,23 @@ const stored = "storage.session.onChanged"
 
 var counter int
 
+// undisturbed returns the world once the extension has stored what earlier tests' tabs gave it to store.
+func undisturbed(t *testing.T) *browsertest.World {
+	t.Helper()
+	w := browsertest.Shared(t)
+	w.Loaded(t)
+	w.Chrome(t, nil, `await new Promise((resolve) => {
+		let timer;
+		const stirred = () => {
+			clearTimeout(timer);
+			timer = setTimeout(() => resolve(chrome.storage.session.onChanged.removeListener(stirred)), 1000);
+		};
+		chrome.storage.session.onChanged.addListener(stirred);
+		stirred();
+	})`)
+	return w
+}
+
 // fire causes one stored event for each value, and returns once they have happened.
 func fire(t *testing.T, w *browsertest.World, values ...string) {
 	t.Helper()

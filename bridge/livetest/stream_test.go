@@ -25,7 +25,7 @@ func TestWatchPrintsLines(t *testing.T) {
 }
 
 func TestSlowReaderLosesOnlyItsOwnAndIsTold(t *testing.T) {
-	w := browsertest.Shared(t)
+	w := undisturbed(t)
 	pipe, stdout, err := os.Pipe()
 	must(t, err)
 	defer pipe.Close()

@@ -18,7 +18,7 @@ var ofStored = bridge.WatchSpec{Events: []string{stored}}
 const listened = "chrome." + stored + ".hasListeners()"
 
 func TestCursors(t *testing.T) {
-	w := browsertest.Shared(t)
+	w := undisturbed(t)
 	events := watch(t, w.Client, ofStored)
 	fire(t, w, "one", "two", "three", "four")
 
@@ -36,7 +36,7 @@ func TestCursors(t *testing.T) {
 }
 
 func TestOverflowIsCounted(t *testing.T) {
-	w := browsertest.Shared(t)
+	w := undisturbed(t)
 	usual := watch(t, w.Client, ofStored)
 	config(t, w, "watch_buffer = 3")
 	configured, given := watch(t, w.Client, ofStored), watch(t, w.Client, bridge.WatchSpec{Events: []string{stored}, Buffer: 2})
