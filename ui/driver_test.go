@@ -24,8 +24,6 @@ type user struct {
 // first window's active tab. Env is added to the environment.
 func start(t *testing.T, scene string, env ...string) *user {
 	t.Helper()
-	// Another test's stashes would be rows of the tree.
-	browsertest.Must(t, os.RemoveAll(filepath.Join(browsertest.Shared(t).Paths.Data, "layouts")))
 	u := launch(t, browsertest.Shared(t).Arrange(t, scene), env)
 	u.Sees("Window 1")
 	return u
@@ -33,6 +31,8 @@ func start(t *testing.T, scene string, env ...string) *user {
 
 func launch(t *testing.T, w *browsertest.World, env []string, args ...any) *user {
 	t.Helper()
+	// A stash would be a row of the next test's tree.
+	t.Cleanup(func() { browsertest.Must(t, os.RemoveAll(filepath.Join(w.Paths.Data, "layouts"))) })
 	cmd := w.Command(args...)
 	// No test may reach the clipboard of the person who runs it.
 	cmd.Env = append(append(cmd.Env, "SSH_CONNECTION=test", "VISUAL=", "TMPDIR="+t.TempDir()), env...)

@@ -69,7 +69,7 @@ type Driven struct {
 	Snapshot string `json:"snapshot,omitempty"`
 	// NextOffset, if not 0, is where the rest of the snapshot starts.
 	NextOffset int `json:"nextOffset,omitempty"`
-	// Changes has the outline's new lines after "+", and those that have gone after "-".
+	// Changes has the outline's new lines after "+", those that have gone after "-", and after "~" those that only changed places.
 	Changes string `json:"changes,omitempty"`
 	// Dialog is the one that the page shows now. Until it is answered, nothing else works.
 	Dialog *Dialog `json:"dialog,omitempty"`

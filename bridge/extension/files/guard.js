@@ -14,7 +14,13 @@
     event.stopImmediatePropagation();
   }
 
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "keydown", "keypress", "keyup"]) {
-    addEventListener(type, guard, true);
+  function listen() {
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "keydown", "keypress", "keyup"]) {
+      addEventListener(type, guard, true);
+    }
   }
+
+  listen();
+  // document.open() takes all listeners away along with the document's children.
+  new MutationObserver(listen).observe(document, { childList: true });
 })();

@@ -51,8 +51,9 @@ export function installOutline() {
      */
     function addControl(element, role) {
       const name = c.nameOf(element);
-      const whole = c.isField(element) || (name.length <= MAX_NAME && !element.querySelector("a[href], button, input, select, textarea, iframe, [role=treeitem]"));
-      add(` ${c.describe(element, role, whole ? name : (element.ariaLabel ?? ""))} `);
+      const text = c.tidy(Array.from(c.childrenOf(element), c.wordsOf).join(""));
+      const whole = c.isField(element) || (name.length <= MAX_NAME && name.includes(text) && !element.querySelector("a[href], button, input, select, textarea, iframe, [role=treeitem]"));
+      add(` ${c.describe(element, role, whole || name !== text ? name : "")} `);
       return whole;
     }
 

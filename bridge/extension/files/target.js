@@ -3,6 +3,8 @@
 /** Runs in the page after installControls, so it can use nothing else. */
 export function installTarget() {
   const AIM_MS = 30_000;
+  // Where in a box to try a click, by its width and its height.
+  const SHARES = [0.5, 0.1, 0.9, 0.3, 0.7];
   const SET_BY_SCRIPT = "select, input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week], [type=color], [type=range])";
   const scope = /** @type {import("./drive.js").Scope} */ (globalThis);
   const c = /** @type {NonNullable<typeof scope.tabtillerControls>} */ (scope.tabtillerControls);
@@ -36,6 +38,18 @@ export function installTarget() {
     return slotted || [element, ...c.labelsOf(element)].some((part) => within(hit, part));
   }
 
+  /**
+   * Returns a control inside an element, or inside its label, that would take a click at a point for itself.
+   * @type {(point: Point, element: Element) => Element | null}
+   */
+  function controlAt(point, element) {
+    const parts = [element, ...c.labelsOf(element)];
+    for (let hit = elementAt(point); hit && !parts.includes(hit) && !within(element, hit); hit = c.parentOf(hit)) {
+      if (c.roleOf(hit) || hit.hasAttribute("onclick")) return hit;
+    }
+    return null;
+  }
+
   /** @param {Element | null} element */
   const cover = (element) => ({ problem: "covered", detail: element ? c.describe(element, undefined, c.nameOf(element).slice(0, 60)) : "the edge of the page" });
 
@@ -52,14 +66,17 @@ export function installTarget() {
       if (scroll) boxes()[0]?.part.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
       points = boxes().flatMap(({ box }) => {
         const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
-        const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
-        return [0.5, 0.1, 0.9].map((share) => ({ x: left + share * (right - left), y }));
+        const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+        return SHARES.flatMap((down) => SHARES.map((across) => ({ x: left + across * (right - left), y: top + down * (bottom - top) })));
       });
-      // A label may hold a link, which takes the click for itself.
-      const point = points.find((at) => hits(element, at) && (within(elementAt(at), element) || !elementAt(at)?.closest("a[href], button")));
+      const point = points.find((at) => hits(element, at) && !controlAt(at, element));
       if (point) return point;
     }
-    return cover(points[0] ? elementAt(points[0]) : null);
+    const first = points[0];
+    // A wrapper of one control stands for that.
+    const inner = first && hits(element, first) && controlAt(first, element);
+    if (first && inner && points.every((at) => controlAt(at, element) === inner)) return first;
+    return cover(first ? elementAt(first) : null);
   }
 
   /** @param {Element} element */
@@ -167,7 +184,7 @@ export function installTarget() {
     const hinted = wrapper && wrapper.childElementCount <= 4 && wrapper !== document.body && within(elementAt({ x: box.x + box.width / 2, y: box.y + box.height / 2 }), wrapper);
     if ("problem" in point && !(point.problem === "covered" && hinted)) return point;
     element.focus({ preventScroll: true });
-    if (!within(focused(), element) && !c.isField(element)) return { problem: "unable to take the focus" };
+    if (!within(focused(), element)) return { problem: c.shown(element) ? "unable to take the focus" : "hidden" };
     if (select && (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) element.select();
     else if (select) getSelection()?.selectAllChildren(element);
     return admit();

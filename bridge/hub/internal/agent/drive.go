@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
@@ -29,12 +30,29 @@ func (a *Agent) Drive(r rpc.Request, req wire.DriveRequest) (out wire.Driven, er
 	}
 	// The person may have renamed the session while it asked them.
 	a.service.registry.Do(func(tx *browsers.Tx) { req.Session = a.state.In(tx).session })
+	taken := func(tx *browsers.Tx) (err error) {
+		if m := b.Mirror(tx); m.Tab(req.Drive.Tab) != nil {
+			_, err = a.heldTab(tx, m, req.Drive.Tab)
+		}
+		return err
+	}
+	// The action ends when the person takes the tab back.
+	ctx, stop := context.WithCancel(r.Context)
+	defer stop()
+	r.Context = ctx
+	a.service.registry.Go(func() {
+		defer stop()
+		_ = a.service.registry.Await(ctx, func(tx *browsers.Tx) bool { return taken(tx) != nil }) // Or the action has ended.
+	})
 	out, err = a.service.sessions.DriveWithin(r, req, func(address string) (allowed bool) {
 		a.service.registry.Do(func(tx *browsers.Tx) {
 			allowed = a.access(tx, b.Mirror(tx), subject{tab: req.Drive.Tab, address: address}) == readable
 		})
 		return allowed
 	})
+	if err := a.service.registry.Try(taken); err != nil {
+		return wire.Driven{}, err
+	}
 	if model.CodeOf(err) == model.NotReadable {
 		err = model.Unreadable(fmt.Sprintf("tab %d", req.Drive.Tab), model.Reason(err))
 	}

@@ -57,10 +57,8 @@ func (r Requests) Follow(method string, params json.RawMessage) (wire.Entry, boo
 	if name == "requestWillBeSent" && len(r) < maxRequests && model.Web(p.Request.URL) {
 		next := Request{Method: p.Request.Method, URL: model.WithoutPassword(p.Request.URL), Type: p.Type}
 		next.origin = own.Origin(p.DocumentURL)
-		if known && own.Origin(next.URL) != own.Origin(ended.URL) {
+		if known {
 			next.origin = own.Origin(next.URL)
-		} else if known {
-			next.origin = ended.origin
 		}
 		r[p.ID] = next
 	}

@@ -20,6 +20,11 @@ func (r *run) sendAnswer(ctx context.Context) error {
 	} else if r.Accept && dialog.Type != "alert" && !r.allows(dialog.URL) {
 		return model.Errorf(model.SiteNotAllowed, "that dialog is of a site that this session cannot use, so it can only be dismissed")
 	}
+	if r.Accept && dialog.Type == "beforeunload" {
+		if err := r.checkTyped(); err != nil {
+			return err
+		}
+	}
 	params := object{"accept": r.Accept, "promptText": cmp.Or(r.Text, dialog.Default)}
 	if err := r.attachment.Run(ctx, 0, "Page.handleJavaScriptDialog", params, &struct{}{}); err != nil {
 		return err

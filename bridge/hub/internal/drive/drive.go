@@ -113,6 +113,9 @@ func (s *Service) Do(ctx context.Context, c *browsers.Conn, action wire.Drive, a
 		if err == nil {
 			err = do(r, working)
 		}
+		if cause := context.Cause(working); err != nil && errors.Is(cause, page.ErrDialog) {
+			err = cause
+		}
 		stop()
 	}
 	return r.out, r.conclude(ctx, err)
@@ -163,14 +166,14 @@ func (r *run) conclude(ctx context.Context, err error) error {
 		return nil
 	case dialog == nil || ctx.Err() != nil:
 		return err
-	case !r.sent && r.Action != wire.Snapshot && r.Action != wire.Wait:
+	case errors.Is(err, page.ErrDialog) && !r.sent && r.Action != wire.Snapshot && r.Action != wire.Wait:
 		return model.Unreadable(fmt.Sprintf("tab %d", r.Tab), "it shows a dialog ("+dialog.Type+") that must be answered first")
 	}
 	r.out.Dialog = &wire.Dialog{Type: dialog.Type}
 	if r.allows(dialog.URL) {
 		r.out.Dialog.Message, r.out.Dialog.Default = dialog.Message, dialog.Default
 	}
-	if errors.Is(err, page.ErrDialog) || model.CodeOf(err) == model.Cancelled {
+	if errors.Is(err, page.ErrDialog) {
 		return nil
 	}
 	return err

@@ -39,11 +39,21 @@ func (r *run) send(ctx context.Context, at element, method string, events []obje
 	}
 	if _, err = r.step(ctx, at.in, "landed", object{"ref": at.ref()}, &l); errors.Is(err, errGone) {
 		return landing{Arrived: true}, nil // The input has taken the page elsewhere.
-	} else if err != nil || l.Arrived && !l.Missed {
-		return l, err
+	} else if err == nil && l.Missed {
+		// Only now is it certain that the input did nothing, and so may be sent again.
+		r.sent = false
+		err = model.Errorf(model.TargetBlocked, "%s moved, or was covered, as the click arrived", at.text)
 	}
-	r.sent = false // The guard has swallowed it.
-	return l, model.Errorf(model.TargetBlocked, "%s moved, or was covered, as the input arrived", cmp.Or(at.text, "the page"))
+	return l, err
+}
+
+// sendToTarget is send for input that is of no use anywhere else.
+func (r *run) sendToTarget(ctx context.Context, at element, method string, events []object) (landing, error) {
+	l, err := r.send(ctx, at, method, events)
+	if err == nil && !l.Arrived {
+		err = model.Errorf(model.TargetBlocked, "the input was not seen to reach %s, and was not sent again: a frame or an open list may be in the way", at.text)
+	}
+	return l, err
 }
 
 func (r *run) click(ctx context.Context) error {
@@ -59,14 +69,25 @@ func (r *run) clickOn(ctx context.Context, e element) (landing, error) {
 		X float64 `json:"x"`
 		Y float64 `json:"y"`
 	}
-	_, err := r.step(ctx, e.in, "aim", object{"ref": e.ref()}, &at)
+	aim := func() error {
+		_, err := r.step(ctx, e.in, "aim", object{"ref": e.ref()}, &at)
+		return err
+	}
+	err := aim()
+	if err == nil && e.in.parent != nil {
+		// Chrome knows where a frame has scrolled to only once that is drawn.
+		for in := e.in; in != nil; in = in.parent {
+			_, _ = r.step(ctx, in, "drawn", nil, nil) // Aiming says what is wrong.
+		}
+		err = aim()
+	}
 	for in := e.in; in.parent != nil && err == nil && at.Problem == ""; in = in.parent {
 		_, err = r.step(ctx, in.parent, "through", object{"index": in.Index, "x": at.X, "y": at.Y}, &at)
 	}
 	if err := cmp.Or(err, at.err(e)); err != nil {
 		return landing{}, err
 	}
-	return r.send(ctx, e, "Input.dispatchMouseEvent", []object{
+	return r.sendToTarget(ctx, e, "Input.dispatchMouseEvent", []object{
 		{"type": "mouseMoved", "x": at.X, "y": at.Y},
 		{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "buttons": 1, "clickCount": 1},
 		{"type": "mouseReleased", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1},
@@ -156,7 +177,7 @@ func (r *run) typeInto(ctx context.Context, e element) error {
 			events = append(events, keyFor(character).events(0)...)
 		}
 	}
-	l, err := r.send(ctx, e, "Input.dispatchKeyEvent", events)
+	l, err := r.sendToTarget(ctx, e, "Input.dispatchKeyEvent", events)
 	if err == nil && l.Empty && strings.TrimSpace(r.Text) != "" {
 		r.note("the field is empty again: the page took the text elsewhere, or refused it")
 	}

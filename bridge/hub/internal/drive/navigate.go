@@ -8,6 +8,7 @@ import (
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/page"
+	"github.com/tabtiller/tabtiller/bridge/wire"
 	"github.com/tabtiller/tabtiller/model"
 	"github.com/tabtiller/tabtiller/model/own"
 )
@@ -19,12 +20,7 @@ func (r *run) navigate(ctx context.Context) (err error) {
 	if !slices.Contains([]string{"", "load", "domcontentloaded", "none"}, r.WaitUntil) {
 		return model.Errorf(model.Usage, `waitUntil is "load", "domcontentloaded" or "none"`)
 	}
-	r.conn.View(func(m *model.Browser) {
-		if t := m.Tab(r.Tab); t != nil && t.TypedByHand && (!r.Force || r.allowed != nil) {
-			err = model.Errorf(model.TabEdited, "the person has typed into tab %d, and leaving the page would lose that", r.Tab)
-		}
-	})
-	if err != nil {
+	if err := r.checkTyped(); err != nil {
 		return err
 	}
 	method, params, err := r.navigation(ctx)
@@ -68,6 +64,17 @@ func (r *run) navigate(ctx context.Context) (err error) {
 		r.out.Status = status
 	}
 	return nil
+}
+
+// checkTyped refuses to leave a page that holds the person's typing, unless they say so themselves.
+func (r *run) checkTyped() (err error) {
+	theirWish := r.allowed == nil && (r.Force || r.Action == wire.AnswerDialog)
+	r.conn.View(func(m *model.Browser) {
+		if t := m.Tab(r.Tab); t != nil && t.TypedByHand && !theirWish {
+			err = model.Errorf(model.TabEdited, "the person has typed into tab %d, and leaving the page would lose that", r.Tab)
+		}
+	})
+	return err
 }
 
 // navigation returns the command that goes to the action's URL.

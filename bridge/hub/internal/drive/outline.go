@@ -193,5 +193,23 @@ func compare(before, after []string) string {
 	if gone > mostGone {
 		changes = append(changes, "- and "+model.Count(gone-mostGone, "more line"))
 	}
+	if changes == nil && len(before) == len(after) {
+		changes = reordered(before, after)
+	}
 	return strings.Join(changes, "\n")
+}
+
+// reordered lists, in their new order, the stretch of lines that have only changed places.
+func reordered(before, after []string) (lines []string) {
+	start, end := 0, len(after)
+	for start < end && before[start] == after[start] {
+		start++
+	}
+	for end > start && before[end-1] == after[end-1] {
+		end--
+	}
+	for _, line := range after[start:end] {
+		lines = append(lines, "~ "+strings.TrimSpace(line))
+	}
+	return lines
 }

@@ -80,15 +80,16 @@ func (s *Service) LetLeave(ctx context.Context, c *browsers.Conn, tabs []model.T
 			if a, err := s.Attach(tx, c, id); err == nil {
 				a.state.In(tx).leaving = true
 				attached = append(attached, a)
+				if a.Dialog(tx) != nil {
+					a.send("Page.handleJavaScriptDialog", map[string]bool{"accept": false}).Abandon()
+				}
 			}
 		}
 	})
 	ctx, stop := context.WithTimeout(ctx, time.Second)
 	defer stop()
 	for _, a := range attached {
-		asking, stop := a.UntilDialog(ctx)
-		_, _ = a.Ping(asking) // Chrome closes a hung page without asking.
-		stop()
+		_, _ = a.Ping(ctx) // Chrome closes a hung page without asking.
 	}
 	return func() {
 		s.registry.Do(func(tx *browsers.Tx) {

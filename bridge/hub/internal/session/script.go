@@ -64,6 +64,10 @@ func (s *Service) DriveWithin(r rpc.Request, req wire.DriveRequest, allowed driv
 	var conn *browsers.Conn
 	opened, err := s.runScript(r, req.Target, req.Drive.Tab, func(sc *script) (err error) {
 		conn, req.Drive.Tab = sc.conn, sc.tab
+		if slices.Contains([]wire.PageAction{wire.Snapshot, wire.Wait, wire.Screenshot}, req.Drive.Action) {
+			// These open nothing, so a popup meanwhile is the page's or the person's.
+			s.registry.Do(func(tx *browsers.Tx) { delete(s.state.In(tx).scripts, sc) })
+		}
 		out, err = s.driver.Do(r, sc.conn, req.Drive, allowed)
 		return err
 	})
