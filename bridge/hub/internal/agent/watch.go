@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/devtools"
@@ -62,7 +63,7 @@ func (a *Agent) filter(tx *browsers.Tx, c *browsers.Conn, e *wire.Entry) bool {
 	}
 	if e.Event == devtools.BrowserMessage {
 		// It may name whole URLs of any site, such as where a redirect led.
-		e.Text = urlInText.ReplaceAllStringFunc(model.Redact(e.Text), func(address string) string {
+		e.Text = urlInText().ReplaceAllStringFunc(model.Redact(e.Text), func(address string) string {
 			if a.siteAllowed(tx, m, address) {
 				return address
 			}
@@ -77,7 +78,9 @@ func (a *Agent) filter(tx *browsers.Tx, c *browsers.Conn, e *wire.Entry) bool {
 	return true
 }
 
-var urlInText = regexp.MustCompile(`[a-z][a-z0-9+.-]*://\S+`)
+var urlInText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[a-z][a-z0-9+.-]*://\S+`)
+})
 
 // leftFor returns the origin that one of the agent's tabs has gone to, if an entry tells of that
 // and the agent will be told no more.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -159,7 +160,9 @@ func (r *run) report(ctx context.Context, before outline) error {
 	return nil
 }
 
-var refInLine = regexp.MustCompile(`\[e\d+ `)
+var refInLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[e\d+ `)
+})
 
 // compare lists the lines that are new, and then those that have gone. A line whose first control
 // is in a new one has only changed.
@@ -176,14 +179,14 @@ func compare(before, after []string) string {
 			continue
 		}
 		changes = append(changes, "+ "+strings.TrimSpace(line))
-		for _, ref := range refInLine.FindAllString(line, -1) {
+		for _, ref := range refInLine().FindAllString(line, -1) {
 			changed[ref] = true
 		}
 	}
 	const mostGone = 10
 	gone := 0
 	for _, line := range before {
-		if left[line]--; left[line] < 0 || changed[refInLine.FindString(line)] {
+		if left[line]--; left[line] < 0 || changed[refInLine().FindString(line)] {
 			continue
 		}
 		if gone++; gone <= mostGone {

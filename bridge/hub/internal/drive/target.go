@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tabtiller/tabtiller/model"
 )
@@ -42,7 +43,9 @@ func (r readiness) err(e element) error {
 	return model.Errorf(model.TargetBlocked, "%s is %s", cmp.Or(r.Detail, e.text), r.Problem)
 }
 
-var isRef = regexp.MustCompile(`^e\d+$`)
+var isRef = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^e\d+$`)
+})
 
 // target returns the action's ref or selector.
 func (r *run) target() (ref, selector string, err error) {
@@ -50,7 +53,7 @@ func (r *run) target() (ref, selector string, err error) {
 	switch {
 	case len(given) != 1:
 		return "", "", model.Errorf(model.Usage, "give one target: a snapshot's ref, such as e12, or a CSS selector")
-	case isRef.MatchString(given[0]):
+	case isRef().MatchString(given[0]):
 		return given[0], "", nil
 	case r.Ref != "":
 		return "", "", model.Errorf(model.Usage, "%.40q is not a ref, such as e12", r.Ref)

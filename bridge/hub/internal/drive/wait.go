@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tabtiller/tabtiller/bridge/hub/internal/browsers"
@@ -55,11 +56,13 @@ func (r *run) look(ctx context.Context) (there bool, err error) {
 	return false, nil
 }
 
-var controlInLine = regexp.MustCompile(`\[e\d+ \S+?(?: "((?:[^"\\]|\\.)*)")?(?: (?:[^"\]]|"(?:[^"\\]|\\.)*")*)?\]`)
+var controlInLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[e\d+ \S+?(?: "((?:[^"\\]|\\.)*)")?(?: (?:[^"\]]|"(?:[^"\\]|\\.)*")*)?\]`)
+})
 
 // plainText returns an outline with only the names of its controls.
 func plainText(lines []string) string {
-	return strings.ReplaceAll(controlInLine.ReplaceAllString(strings.Join(lines, "\n"), "$1"), `\"`, `"`)
+	return strings.ReplaceAll(controlInLine().ReplaceAllString(strings.Join(lines, "\n"), "$1"), `\"`, `"`)
 }
 
 // AwaitParsed waits until a new tab's document is whole, or it has loaded.
