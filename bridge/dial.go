@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"time"
@@ -78,6 +79,11 @@ func awaitEnd(ctx context.Context, peer *wire.Peer) {
 func (c *connection) dial(ctx context.Context, setup settings.Setup) (*wire.Peer, wire.Greeting, error) {
 	conn, hub, err := wire.Dial(ctx, setup.URL(), setup.Secret, nil)
 	for deadline := time.Now().Add(startTime); errors.Is(err, wire.ErrYoung) && time.Now().Before(deadline); {
+		conn, hub, err = wire.Dial(ctx, setup.URL(), setup.Secret, nil)
+	}
+	// A hub that is leaving hangs up on those that it has just let in. Another program goes on doing so.
+	for deadline := time.Now().Add(leavingTime); errors.Is(err, io.ErrUnexpectedEOF) && time.Now().Before(deadline); {
+		time.Sleep(startPoll)
 		conn, hub, err = wire.Dial(ctx, setup.URL(), setup.Secret, nil)
 	}
 	if failure, ok := errors.AsType[*net.OpError](err); ctx.Err() != nil && err != nil {

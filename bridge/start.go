@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	startTime = 15 * time.Second
-	startPoll = 5 * time.Millisecond
+	startTime   = 15 * time.Second
+	leavingTime = 250 * time.Millisecond
+	startPoll   = 5 * time.Millisecond
 )
 
 // start runs a hub and connects to it. The lock makes one hub of any number of
