@@ -16,14 +16,20 @@ import (
 	"github.com/tabtiller/tabtiller/model"
 )
 
+// resultTime is how far the result of a script may trail the dialog that a timer of its opens.
+const resultTime = 500 * time.Millisecond
+
 // document is the one page that a tab shows now.
 type document struct{ world, url, origin string }
 
 // Eval answers wire.OpEval.
 func (s *Service) Eval(r rpc.Request, req wire.EvalRequest) (out wire.Evaluation, err error) {
 	err = s.withDebugger(r, req.Browser, req.Tab, req.Timeout, func(a *Attachment) (err error) {
-		ctx, stop := a.UntilDialog(r)
+		dialog, stop := a.UntilDialog(r)
 		defer stop()
+		ctx, cancel := context.WithCancel(r)
+		defer cancel()
+		defer context.AfterFunc(dialog, func() { time.AfterFunc(resultTime, cancel) })()
 		defer func() {
 			if err != nil {
 				err = cmp.Or(s.checkDialog(a.conn, a.tab), err)
