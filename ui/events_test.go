@@ -62,6 +62,7 @@ func TestEventsSayWhy(t *testing.T) {
 	for range 12 {
 		u.w.Run(t, "eval", feed, "history.replaceState(0, '', '?at=' + performance.now())")
 	}
+	u.says("in-page", "×15")
 	u.keys("tab n").Sees("Noisiest tabs")
 	u.says("›", "All that", "15 in-page, 2 title")
 	u.keys("enter").Sees("the cursor's tab")
